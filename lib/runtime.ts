@@ -1,8 +1,23 @@
+import { createCalendar } from './capabilities/calendar';
+import { createConnections } from './capabilities/connections';
+import { createDatabases } from './capabilities/databases';
+import { createDocuments } from './capabilities/documents';
+import { createGithub } from './capabilities/github';
+import { createGmail } from './capabilities/gmail';
+import { createInbox } from './capabilities/inbox';
 import { createKnowledge } from './capabilities/knowledge';
 import { createMcp } from './capabilities/mcp';
 import { memory } from './capabilities/memory';
+import { createReminders } from './capabilities/reminders';
+import { createSandbox } from './capabilities/sandbox';
 import { createSkills } from './capabilities/skills';
+import { createSlack } from './capabilities/slack';
+import { createTables } from './capabilities/tables';
+import { createTickets } from './capabilities/tickets';
 import { todos } from './capabilities/todos';
+import { createWeather } from './capabilities/weather';
+import { createWeb } from './capabilities/web';
+import { createWorkflows } from './capabilities/workflows';
 import type { Capability } from './core/capability';
 import { createTreeCache } from './core/conversations/tree-cache';
 import type { Core } from './core/core';
@@ -27,7 +42,28 @@ export interface Runtime extends Core {
 
 /** The one place that names the capabilities. Their order is the order of the model's tools. */
 function capabilitiesOf(platform: Platform): Capability[] {
-  return [todos, memory, createKnowledge(), createSkills(platform), createMcp(platform)];
+  return [
+    todos,
+    memory,
+    createKnowledge(),
+    createSkills(platform),
+    createSandbox(platform),
+    createTables(platform),
+    createDatabases(platform),
+    createDocuments(platform),
+    createWeb(platform),
+    createWeather(platform),
+    createInbox(platform),
+    createReminders(platform),
+    createWorkflows(platform),
+    createTickets(platform),
+    createConnections(platform),
+    createGmail(platform),
+    createCalendar(platform),
+    createSlack(platform),
+    createGithub(platform),
+    createMcp(platform),
+  ];
 }
 
 export async function startRuntime(

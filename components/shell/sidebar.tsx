@@ -48,12 +48,14 @@ export function Sidebar(): ReactNode {
           )}
         </SidebarLink>
         <SidebarLink {...destinations.tasks} />
+        <SidebarLink {...destinations.workflows} />
         <SidebarLink {...destinations.knowledge} />
         <SidebarLink {...destinations.memory} />
         <SidebarLink {...destinations.skills} />
       </div>
       <ChatList />
       <div className="space-y-px border-t p-2.5">
+        <SidebarLink {...destinations.connections} />
         <SidebarLink {...destinations.receipts} />
         {account.isAdmin && <SidebarLink {...destinations.admin} />}
         <AccountMenu />

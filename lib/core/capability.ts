@@ -1,15 +1,32 @@
 import type { Actor } from '@/lib/platform/auth/actor';
+import type { Tx } from '@/lib/platform/db/database';
+import type { JsonObject } from '@/lib/platform/json';
+import type { Conversation } from './conversations/schema';
 import type { Core } from './core';
 import type { EndHook } from './executor/end-hooks';
-import type { Note } from './journal/events';
+import type { FileRef, Fix, Note, Payloads } from './journal/events';
 import type { PreModelHook } from './prompts/plan';
 import type { Subagent } from './subagents/types';
 import type { ToolCategory } from './tools/tool';
+import type { TurnRow } from './turns/schema';
+
+/** Tools that the user would have, once something is connected or set up. */
+export interface Absence {
+  /** Names of tools or categories, as a subagent would declare them. One may end in `*`. */
+  names: string[];
+  /** What is missing, and who can mend it. */
+  message: string;
+  fix?: Fix;
+}
 
 export interface Toolset {
   categories: ToolCategory[];
   /** Told to the user and the model, such as a server that did not answer. */
   notices: string[];
+  /** Said only to a call or a handoff that wants one of them. */
+  absent?: Absence[];
+  /** Values that no result of any tool may show. */
+  secrets?: string[];
 }
 
 /** A run that is about to start. */
@@ -44,6 +61,21 @@ export interface Capability {
   withdrawn?(core: Core, actor: Actor, refs: string[]): Promise<string[]>;
   /** What the subagent declares and will not get. Shown to admins, and with each handoff. */
   warnOf?(subagent: Subagent): Promise<string[]>;
+  /** Looks into an uploaded file. `details` join the upload's answer, and `note` goes to the model. */
+  inspectFile?(
+    core: Core,
+    actor: Actor,
+    file: FileRef,
+  ): Promise<{ details: JsonObject; note: string } | undefined>;
+  /** Shares the transaction that journals the request. */
+  onApprovalRequested?(
+    core: Core,
+    tx: Tx,
+    turn: TurnRow,
+    request: Payloads['approval_requested'],
+  ): Promise<void>;
+  /** Removes what it keeps of a deleted conversation, in the transaction that erases the rest. */
+  erase?(core: Core, tx: Tx, conversation: Conversation): Promise<void>;
   preModelHooks?: PreModelHook[];
   endHooks?: EndHook[];
   /** Called once the runtime is built, to start working on its jobs. */

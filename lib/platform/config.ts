@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 
+type Environment = Record<string, string | undefined>;
+
 export interface Config {
   /** The public origin, with no trailing slash. */
   url: string;
@@ -33,14 +35,16 @@ export interface Config {
     embedding: string | undefined;
     contextTokens: number | undefined;
   };
+  /** Reads a capability's own variables. Do so at start-up, where a bad one stops the server. */
+  read<T>(schema: z.ZodType<T>): T;
 }
 
-function whole(least: number, most: number): z.ZodType<number> {
+export function whole(least: number, most: number): z.ZodType<number> {
   const error = `must be a whole number from ${least} to ${most}`;
   return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error });
 }
 
-function orOff<T>(schema: z.ZodType<T>, expected: string): z.ZodType<T | 'off'> {
+export function orOff<T>(schema: z.ZodType<T>, expected: string): z.ZodType<T | 'off'> {
   const off = z.string().toLowerCase().pipe(z.literal('off'));
   return z
     .unknown()
@@ -48,7 +52,10 @@ function orOff<T>(schema: z.ZodType<T>, expected: string): z.ZodType<T | 'off'> 
     .pipe(off.or(schema));
 }
 
-const webAddress = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' });
+export const webAddress = z.url({
+  protocol: /^https?$/,
+  error: 'must start with http:// or https://',
+});
 const modelId = z.string().regex(/^[^/\s]+\/\S.*$/, 'must be provider/model, as in openai/gpt-5.4');
 const folder = z
   .string()
@@ -97,14 +104,18 @@ function localUrl(host: string, port: number): string {
 }
 
 /** Throws one line that names the first bad setting, and never its value: it may be a secret. */
-export function loadConfig(env: Record<string, string | undefined>): Config {
+function parseEnvironment<T>(env: Environment, schema: z.ZodType<T>): T {
   const given = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]);
-  const parsed = settings.safeParse(Object.fromEntries(given));
+  const parsed = schema.safeParse(Object.fromEntries(given));
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw new Error(`${String(issue?.path[0])} ${issue?.message}.`);
   }
-  const { data } = parsed;
+  return parsed.data;
+}
+
+export function loadConfig(env: Environment): Config {
+  const data = parseEnvironment(env, settings);
   return {
     url: data.DOCKET_URL ? new URL(data.DOCKET_URL).origin : localUrl(data.HOST, data.PORT),
     urlIsSet: data.DOCKET_URL !== undefined,
@@ -129,5 +140,6 @@ export function loadConfig(env: Record<string, string | undefined>): Config {
       embedding: data.DOCKET_EMBEDDING_MODEL,
       contextTokens: data.DOCKET_CONTEXT_TOKENS,
     },
+    read: (schema) => parseEnvironment(env, schema),
   };
 }

@@ -4,6 +4,7 @@ import { openVault } from './crypto/secret';
 import type { Vault } from './crypto/vault';
 import { type Db, openDatabase } from './db/database';
 import { type Jobs, startJobs } from './jobs';
+import { createSettings, type Settings } from './settings/settings';
 
 export interface Platform {
   config: Config;
@@ -11,6 +12,7 @@ export interface Platform {
   vault: Vault;
   bus: Bus;
   jobs: Jobs;
+  settings: Settings;
 }
 
 export async function openPlatform(
@@ -25,7 +27,8 @@ export async function openPlatform(
       await jobs.stop();
       await database.close();
     };
-    return { platform: { config, db: database.db, vault, bus, jobs }, close };
+    const settings = createSettings(database.db, vault, bus);
+    return { platform: { config, db: database.db, vault, bus, jobs, settings }, close };
   } catch (error) {
     await database.close();
     throw error;

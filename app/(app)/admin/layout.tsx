@@ -6,7 +6,10 @@ const sections = [
   { href: '/admin/models', label: 'Models' },
   { href: '/admin/subagents', label: 'Subagents' },
   { href: '/admin/skills', label: 'Skills' },
+  { href: '/admin/tools', label: 'Tools' },
+  { href: '/admin/connections', label: 'Connections' },
   { href: '/admin/mcp', label: 'MCP servers' },
+  { href: '/admin/tickets', label: 'Tickets' },
   { href: '/admin/users', label: 'Users' },
 ];
 

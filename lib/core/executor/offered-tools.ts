@@ -42,7 +42,8 @@ export function offeredTools(scope: RunScope, contextTokens: number): Tool[] {
   const { run, subagents, toolset } = scope;
   const isExecutor = run.id === mainRunId;
   const tools = scope.tools.filter((tool) => !loopTools.includes(tool));
-  const rare = tools.filter((tool) => isExecutor && tool.rare);
+  const hasFiles = pathOf(scope).some(({ turn }) => turn.accepted.attachments?.length);
+  const rare = tools.filter((tool) => isExecutor && tool.rare && !(tool.forFiles && hasFiles));
   const common = tools.filter((tool) => !rare.includes(tool));
   const allFit = fitting(common, contextTokens).length === common.length;
   const direct = allFit ? common : common.filter(({ name }) => !toolset.onDemand.has(name));

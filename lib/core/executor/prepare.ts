@@ -8,7 +8,10 @@ import type { Core } from '../core';
 import { mainRunId, type Payloads } from '../journal/events';
 import { events } from '../journal/schema';
 import {
+  attachmentNote,
   contextNote,
+  dataNote,
+  unattendedNote,
   groundRules,
   personalSection,
   standingNote,
@@ -48,6 +51,7 @@ export async function prepareTurn(core: Core, held: HeldTurn): Promise<TurnScope
     subagents,
     fallback,
     limit: pLimit(limits.parallelWork),
+    inOrder: pLimit(1),
   };
   if (!journal.turn.started) {
     const { agent_id: agent, model } = journal.turn.accepted;
@@ -98,7 +102,13 @@ async function describeStart(
     path.flatMap(({ turn }) => turn.started?.standing ?? []).map((one) => one.call_id),
   );
   const standing = standingEffects(tree, path).filter((effect) => !told.has(effect.call_id));
-  const notes = [...toolset.notices, ...(standing.length > 0 ? [standingNote(standing)] : [])];
+  const notes = [
+    ...toolset.notices,
+    ...(standing.length > 0 ? [standingNote(standing)] : []),
+    ...(accepted.attachments?.length ? [attachmentNote(accepted.attachments)] : []),
+    ...(accepted.started_by ? [unattendedNote(accepted.started_by)] : []),
+    ...(accepted.data ? [dataNote(accepted.data)] : []),
+  ];
   return {
     parent: await parentPosition(scope),
     standing,

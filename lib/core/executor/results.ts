@@ -1,4 +1,5 @@
 import { isTooDeep, type Json, toJson } from '@/lib/platform/json';
+import { scrubSecrets } from '@/lib/platform/scrub';
 import { cutText } from '@/lib/platform/text';
 import type { CapabilityEvent, Payloads } from '../journal/events';
 import type { CallState } from '../journal/state';
@@ -36,11 +37,16 @@ function capped(output: Json): Json {
   return `${kept}\n[Cut at ${limits.resultCharacters} characters, from ${text.length}.]`;
 }
 
+export function scrubbed({ toolset }: RunScope, result: Result): Result {
+  return { ...result, output: scrubSecrets(result.output, toolset.secrets) };
+}
+
 export function finishCall(
   scope: RunScope,
   call: CallState,
-  { events = [], ...result }: Returned,
+  { events = [], ...returned }: Returned,
 ): void {
+  const result = scrubbed(scope, returned);
   for (const event of events) record(scope, event);
   const hasFailed = result.status === 'error' || result.status === 'denied';
   const times = hasFailed ? earlierFailuresOf(scope.held.journal.turn, scope.run, call) + 1 : 0;

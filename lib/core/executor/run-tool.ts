@@ -5,13 +5,14 @@ import type { JsonObject } from '@/lib/platform/json';
 import { logError } from '@/lib/platform/log';
 import type { CapabilityEvent } from '../journal/events';
 import { type CallState, inputOf } from '../journal/state';
-import { isToolError, type Tool } from '../tools/tool';
+import { type Commit, isToolError, type Tool } from '../tools/tool';
 import { startHandoff } from './delegate';
 import {
   failed,
   finishCall,
   type Result,
   type Returned,
+  scrubbed,
   succeeded,
   unknownOutcome,
 } from './results';
@@ -57,11 +58,18 @@ async function runLocal(
 ): Promise<void> {
   const { signal, held } = scope;
   try {
+    const staged: CapabilityEvent[] = [];
+    const commit: Commit =
+      'stage' in tool
+        ? await runRepeatable(scope, (timedSignal) => {
+            staged.length = 0;
+            return tool.stage(input, contextOf(scope, call, timedSignal, staged));
+          })
+        : (context) => tool.run(input, context);
     await held.journal.transact(async (tx) => {
-      const events: CapabilityEvent[] = [];
-      const result = succeeded(
-        await tool.run(input, { ...contextOf(scope, call, signal, events), tx }),
-      );
+      const events = [...staged];
+      const value = await commit({ ...contextOf(scope, call, signal, events), tx });
+      const result = scrubbed(scope, succeeded(value));
       signal.throwIfAborted();
       const payload = { call_id: call.id, ...result };
       const run = { run_id: call.runId };
@@ -82,14 +90,23 @@ async function runRead(
   tool: ToolWith<'read'>,
   input: JsonObject,
 ): Promise<Returned> {
-  await scope.held.journal.commit();
-  await scope.held.confirmLease(scope.signal);
   try {
-    return await throughOutage(scope.signal, () => runTimed(scope, call, tool, input), isOutage);
+    return await runRepeatable(scope, (signal) => runRecording(scope, call, tool, input, signal));
   } catch (error) {
     scope.signal.throwIfAborted();
     return failure(error, call);
   }
+}
+
+/** For timed work that changes nothing, and so may start again after an outage. */
+async function runRepeatable<T>(
+  scope: RunScope,
+  work: (signal: AbortSignal) => T,
+): Promise<Awaited<T>> {
+  await scope.held.journal.commit();
+  await scope.held.confirmLease(scope.signal);
+  const { toolSeconds } = scope.core.config;
+  return throughOutage(scope.signal, () => timed(scope, toolSeconds, work), isOutage);
 }
 
 /** Starts the child that the tool names, if it names one. Returns a result only if that fails. */
@@ -118,10 +135,12 @@ async function runExternal(
   input: JsonObject,
 ): Promise<Returned> {
   try {
-    return await runTimed(scope, call, tool, input);
+    return await timed(scope, scope.core.config.toolSeconds, (signal) =>
+      runRecording(scope, call, tool, input, signal),
+    );
   } catch (error) {
     scope.signal.throwIfAborted();
-    if (isToolError(error)) return failed(error.message);
+    if (isToolError(error)) return failure(error, call);
     return recoverExternal(scope, call, tool, messageOf(error).replace(/\.?$/, '.'));
   }
 }
@@ -132,13 +151,14 @@ export async function recoverExternal(
   call: CallState,
   tool: Tool | undefined,
   cause = 'The server was interrupted while this call was running.',
-): Promise<Result> {
+): Promise<Returned> {
   if (tool?.effect !== 'external') return unknownOutcome(cause);
   try {
+    const events: CapabilityEvent[] = [];
     const found = await timed(scope, reconcileSeconds, (signal) =>
-      tool.reconcile?.(inputOf(call), contextOf(scope, call, signal, [])),
+      tool.reconcile?.(inputOf(call), contextOf(scope, call, signal, events)),
     );
-    if (found) return { ...succeeded(found.output), reconciled: true };
+    if (found) return { ...succeeded(found.output), reconciled: true, events };
   } catch (error) {
     scope.signal.throwIfAborted();
     logError('Could not reconcile a call', error, { call: call.id });
@@ -151,16 +171,15 @@ function isOutage(error: unknown): boolean {
   return isQueryError(error) && isConnectionError(error);
 }
 
-async function runTimed(
+async function runRecording(
   scope: RunScope,
   call: CallState,
   tool: ToolWith<'read' | 'external'>,
   input: JsonObject,
+  signal: AbortSignal,
 ): Promise<Returned> {
   const events: CapabilityEvent[] = [];
-  const value = await timed(scope, scope.core.config.toolSeconds, (signal) =>
-    tool.run(input, contextOf(scope, call, signal, events)),
-  );
+  const value = await tool.run(input, contextOf(scope, call, signal, events));
   return { ...succeeded(value), events };
 }
 
@@ -181,7 +200,8 @@ async function timed<T>(
 }
 
 function failure(error: unknown, call: CallState): Result {
-  if (isToolError(error) || isAppError(error)) return failed(error.message);
+  if (isToolError(error)) return { ...failed(error.message), fix: error.fix };
+  if (isAppError(error)) return failed(error.message);
   if (isQueryError(error)) logError('A tool failed', error, { tool: call.name, call: call.id });
   return failed(`The tool failed: ${messageOf(error)}`);
 }

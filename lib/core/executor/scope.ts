@@ -21,6 +21,8 @@ export interface TurnScope {
   fallback: string | null;
   /** Wraps only model calls and tools. A handoff or an approval holds no slot while it waits. */
   limit: LimitFunction;
+  /** Runs the calls that share the workspace one at a time. */
+  inOrder: LimitFunction;
 }
 
 export interface RunScope extends TurnScope {
@@ -55,12 +57,15 @@ export function contextOf(
     core,
     actor,
     timezone: held.journal.turn.accepted.timezone,
+    conversationId: held.row.conversationId,
     turnId: held.row.id,
     callId: call.id,
     tools: toolset.categories.flatMap((category) => category.tools),
     run: { agent: run.spec.agent, model: run.spec.model, tools, subagents },
     path: pathOf(scope),
     record: (event) => events.push(event),
+    offerUndo: (name, input) =>
+      events.push({ type: 'undo_offered', payload: { call_id: call.id, name, input } }),
     signal,
   };
 }

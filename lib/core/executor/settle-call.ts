@@ -60,7 +60,9 @@ export async function settleCall(
     if (refusal) return finish(refusal);
     if (call.handoff) return settleCall(scope, call, runAgent);
   }
-  return scope.limit(() => runTool(scope, call, tool, input, recordIntent));
+  const run = (): Promise<void> =>
+    scope.limit(() => runTool(scope, call, tool, input, recordIntent));
+  return tool.serial ? scope.inOrder(run) : run();
 }
 
 function intentOf(call: CallState, tool: Tool, input: JsonObject): Payloads['tool_called'] {
@@ -72,6 +74,8 @@ function intentOf(call: CallState, tool: Tool, input: JsonObject): Payloads['too
     summary: tool.summarize(input),
     host: tool.host ?? null,
     allowed_by: call.decision ? 'approval' : 'policy',
+    source: tool.source,
+    impersonal: tool.impersonal,
   };
 }
 

@@ -93,6 +93,59 @@ export interface Note {
   text: string;
 }
 
+/** A file as the journal names it. The bytes are stored apart, and `sha256` ties them to it. */
+export interface FileRef {
+  id: string;
+  name: string;
+  media_type: string;
+  size: number;
+  sha256: string;
+}
+
+/** A file that came with the user's message. */
+export interface Attachment extends FileRef {
+  /** What the model is told beside its name, such as a table's columns. */
+  note: string | null;
+}
+
+/** A page of Docket where the user can mend what made a call fail. */
+export interface Fix {
+  label: string;
+  href: string;
+}
+
+/** A person or a page that a call would send data to. */
+export interface Target {
+  kind: 'address' | 'url';
+  value: string;
+}
+
+/** Where a target first came from, as the journal shows it. */
+export interface TracedTarget extends Target {
+  /** `field` is a whole value in a tool's result, such as a sender. `text` is a part of one. */
+  origin: 'user' | 'field' | 'text' | 'model';
+  /** What held it, such as "an email". */
+  source: string | null;
+}
+
+/** The real thing that a call would send or change, for the person who approves it. */
+export interface Preview {
+  kind: 'email' | 'event' | 'message' | 'change';
+  /** Such as To and Subject, in order. A row with no values is not shown. */
+  rows: { label: string; values: string[] }[];
+  /** Shown whole, as plain text. */
+  body?: string;
+  /** A unified diff. */
+  diff?: string;
+  targets?: Target[];
+}
+
+/** A call that takes back what another did. */
+export interface Undo {
+  name: string;
+  input: JsonObject;
+}
+
 export interface Payloads {
   turn_accepted: {
     tenant_id: string;
@@ -108,6 +161,11 @@ export interface Payloads {
     message: string | null;
     /** Earlier messages that the client gave to start a new conversation from. */
     seed: { role: 'system' | 'user' | 'assistant'; content: string }[];
+    attachments?: Attachment[];
+    /** What started it for the user, such as a workflow, where they did not send it themselves. */
+    started_by?: { kind: string; name: string; href: string };
+    /** Untrusted text that came with the trigger, such as "a webhook". It is never the user's word. */
+    data?: { source: string; text: string };
   };
   turn_started: {
     parent: (Position & { hash: string }) | null;
@@ -154,6 +212,8 @@ export interface Payloads {
     input: JsonObject;
     reason: string;
     expires_at: string;
+    preview?: Omit<Preview, 'targets'>;
+    targets?: TracedTarget[];
   };
   approval_decided: {
     approval_id: string;
@@ -174,6 +234,9 @@ export interface Payloads {
     summary: string;
     host: string | null;
     allowed_by: 'policy' | 'approval';
+    /** As the tool declared them. */
+    source?: string;
+    impersonal?: true;
   };
   tool_returned: {
     call_id: string;
@@ -182,7 +245,10 @@ export interface Payloads {
     output: Json;
     /** The result came from asking the provider afterwards what had happened. */
     reconciled?: true;
+    fix?: Fix;
   };
+  artifact_saved: FileRef & { call_id: string };
+  undo_offered: Undo & { call_id: string };
   handoff_started: {
     call_id: string;
     subagent: string;
@@ -243,6 +309,8 @@ export const sourceOf = {
   prompt_generated: 'agent',
   tool_called: 'agent',
   tool_returned: 'agent',
+  artifact_saved: 'agent',
+  undo_offered: 'agent',
   handoff_started: 'agent',
   handoff_finished: 'agent',
   turn_completed: 'agent',
@@ -263,10 +331,12 @@ export type NewEvent = {
   [Type in EventType]: { run_id: string; type: Type; payload: Payloads[Type] };
 }[EventType];
 
+type Recordable = 'memory_updated' | 'knowledge_retrieved' | 'artifact_saved' | 'undo_offered';
+
 /** What tools and end hooks may journal, along with their results. */
 export type CapabilityEvent = {
-  [Type in 'memory_updated' | 'knowledge_retrieved']: { type: Type; payload: Payloads[Type] };
-}['memory_updated' | 'knowledge_retrieved'];
+  [Type in Recordable]: { type: Type; payload: Payloads[Type] };
+}[Recordable];
 
 export type JournalEvent = NewEvent & { seq: number; at: string };
 

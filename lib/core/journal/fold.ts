@@ -64,6 +64,12 @@ export function applyEvent(turn: TurnState, event: JournalEvent): void {
       callOf(turn, event.payload).result = { ...event.payload, ...stamp };
       turn.recoveries = 0;
       break;
+    case 'artifact_saved':
+      callOf(turn, event.payload).artifacts.push({ ...event.payload, ...stamp });
+      break;
+    case 'undo_offered':
+      callOf(turn, event.payload).undo = { ...event.payload, ...stamp };
+      break;
     case 'handoff_started': {
       const call = callOf(turn, event.payload);
       call.handoff = { ...event.payload, ...stamp };
@@ -165,6 +171,8 @@ function newCall(part: CallPart, run: RunState, stamp: { seq: number; at: string
     handoff: null,
     handoffEnd: null,
     result: null,
+    artifacts: [],
+    undo: null,
   };
 }
 

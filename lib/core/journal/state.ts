@@ -90,6 +90,8 @@ export interface CallState {
   handoff: Stamped<'handoff_started'> | null;
   handoffEnd: Stamped<'handoff_finished'> | null;
   result: Stamped<'tool_returned'> | null;
+  artifacts: Stamped<'artifact_saved'>[];
+  undo: Stamped<'undo_offered'> | null;
 }
 
 export function hasEnded(status: TurnStatus): boolean {

@@ -58,7 +58,8 @@ async function purgeIfSealed(core: Core, conversationId: string): Promise<boolea
   return true;
 }
 
-async function purge({ search, signer }: Core, tx: Tx, conversationId: string): Promise<void> {
+async function purge(core: Core, tx: Tx, conversationId: string): Promise<void> {
+  const { search, signer, capabilities } = core;
   // The lock keeps the request and the job from both signing. A hook may have set a title since.
   const [deleted] = await tx
     .update(conversations)
@@ -67,6 +68,7 @@ async function purge({ search, signer }: Core, tx: Tx, conversationId: string): 
     .returning();
   if (!deleted) return;
   await unindexConversation(search, tx, deleted);
+  for (const capability of capabilities) await capability.erase?.(core, tx, deleted);
 
   const remaining = and(
     eq(turns.conversationId, conversationId),

@@ -5,13 +5,14 @@ import { describeIssues } from '@/lib/platform/http/input';
 import { isJsonObject, type JsonObject, toJson } from '@/lib/platform/json';
 import type { PathEntry } from '../conversations/tree';
 import type { Core } from '../core';
-import type { CapabilityEvent } from '../journal/events';
+import type { CapabilityEvent, Fix, Preview, Target } from '../journal/events';
 import type { Subagent } from '../subagents/types';
 
 export interface ToolContext {
   core: Core;
   actor: Actor;
   timezone: string;
+  conversationId: string;
   turnId: string;
   /** The same across restarts, so it can serve as an idempotency key or a marker. */
   callId: string;
@@ -23,11 +24,16 @@ export interface ToolContext {
   path: PathEntry[];
   /** Journals an event along with the call's result, if the call succeeds. */
   record: (event: CapabilityEvent) => void;
+  /** Gives the user an Undo button on this call, which makes that call with no model. */
+  offerUndo: (name: string, input: JsonObject) => void;
   signal: AbortSignal;
 }
 
 /** The write and the call's result commit together. Use `tx` only, and make no network call. */
 export type LocalContext = ToolContext & { tx: Tx };
+
+/** The write that follows a local tool's slow work. Its value is the call's result. */
+export type Commit = (context: LocalContext) => unknown;
 
 export interface Handoff {
   subagent: Subagent;
@@ -43,6 +49,14 @@ type Behaviour<Input> =
     }
   | { effect: 'local'; run: (input: Input, context: LocalContext) => unknown }
   | {
+      effect: 'local';
+      /**
+       * For work too slow for a transaction, such as a command or a download. It is timed, may run
+       * again after a crash, and must leave what the user can see to the commit that it returns.
+       */
+      stage: (input: Input, context: ToolContext) => Promise<Commit>;
+    }
+  | {
       effect: 'external';
       /** Any throw but a `ToolError` means that it may have happened, and is `unknown`. */
       run: (input: Input, context: ToolContext) => unknown;
@@ -56,16 +70,35 @@ interface Description {
   description: string;
   /** Seldom needed, so the executor is shown it only once `find_tools` has found it. */
   rare?: true;
+  /** A rare tool that is shown all the same once a file has been attached to the conversation. */
+  forFiles?: true;
+  /** It uses the conversation's workspace. Such calls run one at a time, in the order asked. */
+  serial?: true;
+  /** What its results are, as in "from an email, not from you". */
+  source?: string;
+  /** Its results hold nothing private that the conversation did not hold already. */
+  impersonal?: true;
   /** Where its arguments go, for receipts. */
   host?: string;
   /** An admin's rule for it, in place of the default for its effect. */
   approval?: 'allow' | 'ask' | 'deny';
 }
 
+interface Disclosure<Input> {
+  /** Who or what its arguments name as a destination. Policy traces each to where it came from. */
+  targets?: (input: Input) => Target[];
+  /**
+   * Looks up what the call would really do, and changes nothing. It is asked before policy decides,
+   * and a `ToolError` from it is the call's result.
+   */
+  preview?: (input: Input, context: ToolContext) => Preview | Promise<Preview>;
+}
+
 export type Validation = { ok: true; input: JsonObject } | { ok: false; problem: string };
 
 /** A tool as the pipeline sees it. Write one with `defineTool`, unless its schema is not Zod's. */
 export type Tool = Description &
+  Disclosure<JsonObject> &
   Behaviour<JsonObject> & {
     /** The JSON Schema that the model is shown. */
     inputSchema: JsonObject;
@@ -88,19 +121,27 @@ const brand = Symbol.for('docket.tool-error');
 /** A failure that certainly changed nothing. The model reads its message. */
 export class ToolError extends Error {
   readonly [brand] = true;
+  readonly fix: Fix | undefined;
+
+  constructor(message: string, options: { cause?: unknown; fix?: Fix } = {}) {
+    super(message, { cause: options.cause });
+    this.fix = options.fix;
+  }
 }
 
 export function isToolError(error: unknown): error is ToolError {
   return error instanceof Error && brand in error;
 }
 
-type Definition<Input> = Description & {
-  input: z.ZodType<Input>;
-  summarize: (input: Input) => string;
-};
+type Definition<Input> = Description &
+  Disclosure<Input> & {
+    input: z.ZodType<Input>;
+    summarize: (input: Input) => string;
+  };
 
 export function defineTool<Input>(definition: Definition<Input> & Behaviour<Input>): Tool {
   const { input: schema, name, description, rare, host, approval } = definition;
+  const { forFiles, serial, source, impersonal, targets, preview } = definition;
   const { $schema: _, ...shape } = z.toJSONSchema(schema, { io: 'input' });
   const inputSchema = toJson(shape);
   if (!isJsonObject(inputSchema)) throw new Error(`The input of ${name} is not an object.`);
@@ -110,6 +151,12 @@ export function defineTool<Input>(definition: Definition<Input> & Behaviour<Inpu
     rare,
     host,
     approval,
+    forFiles,
+    serial,
+    source,
+    impersonal,
+    targets: targets && ((input) => targets(schema.parse(input))),
+    preview: preview && ((input, context) => preview(schema.parse(input), context)),
     inputSchema,
     validate(input) {
       const { error } = schema.safeParse(input);
@@ -134,7 +181,9 @@ function parsing<Input>(
         run: (input, context) => behaviour.run(parse(input), context),
       };
     case 'local':
-      return { effect: 'local', run: (input, context) => behaviour.run(parse(input), context) };
+      return 'stage' in behaviour
+        ? { effect: 'local', stage: (input, context) => behaviour.stage(parse(input), context) }
+        : { effect: 'local', run: (input, context) => behaviour.run(parse(input), context) };
     case 'external':
       return {
         effect: 'external',

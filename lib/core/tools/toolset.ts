@@ -6,7 +6,7 @@ import type { ToolCategory } from './tool';
 
 const coreCategory: ToolCategory = { name: 'policy', delegated: false, tools: [policySummary] };
 
-export interface UserTools extends Toolset {
+export interface UserTools extends Required<Toolset> {
   /** The tools that depend on the user. Where there are too many, `find_tools` loads them. */
   onDemand: ReadonlySet<string>;
 }
@@ -29,5 +29,7 @@ export async function assembleToolset(
     ],
     onDemand: new Set(categories.flatMap(({ tools }) => tools.map(({ name }) => name))),
     notices: personal.flatMap((toolset) => toolset.notices),
+    absent: personal.flatMap((toolset) => toolset.absent ?? []),
+    secrets: personal.flatMap((toolset) => toolset.secrets ?? []),
   };
 }

@@ -17,6 +17,7 @@ import { queues } from './names';
 import { approvals, type TurnRow, turns } from './schema';
 
 type Decision = Omit<Payloads['approval_decided'], 'approval_id' | 'call_id'>;
+type Asked = Omit<Payloads['approval_requested'], 'approval_id' | 'call_id' | 'expires_at'>;
 
 export const decisionSchema = z.object({
   decision: z.enum(['approve', 'deny']),
@@ -28,9 +29,10 @@ export const decisionSchema = z.object({
 export async function approvalRequest(
   core: Core,
   tx: Tx,
-  { id: turnId, tenantId, userId }: TurnRow,
-  { call, ...shown }: { call: CallState; input: JsonObject; summary: string; reason: string },
+  turn: TurnRow,
+  { call, ...shown }: Asked & { call: CallState },
 ): Promise<NewEvent> {
+  const { id: turnId, tenantId, userId } = turn;
   const id = newId('approval');
   const seconds = core.config.approvalSeconds;
   const expiresAt = new Date(Date.now() + seconds * 1000);
@@ -42,6 +44,9 @@ export async function approvalRequest(
     call_id: call.id,
     expires_at: expiresAt.toISOString(),
   };
+  for (const capability of core.capabilities) {
+    await capability.onApprovalRequested?.(core, tx, turn, payload);
+  }
   return { run_id: call.runId, type: 'approval_requested', payload };
 }
 

@@ -1,0 +1,10 @@
+import type { ReactNode } from 'react';
+import type { Actor } from '@/lib/platform/auth/actor';
+import type { Runtime } from '@/lib/runtime';
+
+export async function SandboxAdminSection(_props: {
+  runtime: Runtime;
+  actor: Actor;
+}): Promise<ReactNode> {
+  return null;
+}

@@ -1,0 +1,3 @@
+import type { Cards } from '@/components/chat/result-card';
+
+export const workflowsCards: Cards = {};

@@ -1,0 +1,6 @@
+import type { Capability } from '@/lib/core/capability';
+import type { Platform } from '@/lib/platform/platform';
+
+export function createWeb(_platform: Platform): Capability {
+  return { name: 'web' };
+}
