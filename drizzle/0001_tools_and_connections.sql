@@ -1,3 +1,41 @@
+CREATE TABLE "connections" (
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"provider" text NOT NULL,
+	"method" text NOT NULL,
+	"account" text NOT NULL,
+	"account_id" text NOT NULL,
+	"scopes" json,
+	"site" text NOT NULL,
+	"encrypted_tokens" text NOT NULL,
+	"expires_at" timestamp (3) with time zone,
+	"generation" integer DEFAULT 0 NOT NULL,
+	"refreshing_until" timestamp (3) with time zone,
+	"lapse" text,
+	"problems" json DEFAULT '[]'::json NOT NULL,
+	"connected_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"checked_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "connections_tenant_id_user_id_provider_pk" PRIMARY KEY("tenant_id","user_id","provider")
+);
+--> statement-breakpoint
+CREATE TABLE "oauth_states" (
+	"state_hash" text PRIMARY KEY NOT NULL,
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"purpose" text NOT NULL,
+	"encrypted_data" text NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "user_secrets" (
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"name" text NOT NULL,
+	"encrypted_value" text NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "user_secrets_tenant_id_user_id_name_pk" PRIMARY KEY("tenant_id","user_id","name")
+);
+--> statement-breakpoint
 CREATE TABLE "mail_choices" (
 	"tenant_id" text NOT NULL,
 	"user_id" text NOT NULL,
@@ -32,6 +70,9 @@ CREATE TABLE "tenant_settings" (
 	CONSTRAINT "tenant_settings_tenant_id_name_pk" PRIMARY KEY("tenant_id","name")
 );
 --> statement-breakpoint
+ALTER TABLE "connections" ADD CONSTRAINT "connections_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "oauth_states" ADD CONSTRAINT "oauth_states_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "user_secrets" ADD CONSTRAINT "user_secrets_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "mail_choices" ADD CONSTRAINT "mail_choices_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "notifications" ADD CONSTRAINT "notifications_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tenant_settings" ADD CONSTRAINT "tenant_settings_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
