@@ -1,0 +1,15 @@
+import { appChangeSchema, changeApp } from '@/lib/capabilities/connections/apps';
+import { presentApp } from '@/lib/capabilities/connections/present';
+import { findProvider } from '@/lib/capabilities/connections/providers';
+import { route } from '@/lib/route';
+
+export const PATCH = route({
+  summary: "Set a provider's OAuth app or addresses",
+  role: 'admin',
+  body: appChangeSchema,
+  async handle({ runtime, actor, params, body }) {
+    const provider = findProvider(params.id);
+    await changeApp(runtime, actor.tenantId, provider, body);
+    return presentApp(runtime, actor.tenantId, provider);
+  },
+});
