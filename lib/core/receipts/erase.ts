@@ -7,6 +7,7 @@ import { notFound } from '@/lib/platform/errors';
 import { conversations } from '../conversations/schema';
 import { unindexConversation } from '../conversations/search';
 import type { Core } from '../core';
+import { eraseFiles } from '../files/remove';
 import { blobs, events } from '../journal/schema';
 import { announceMail, stopTurns } from '../turns/mailbox';
 import { approvals, mailbox, turns } from '../turns/schema';
@@ -69,6 +70,7 @@ async function purge(core: Core, tx: Tx, conversationId: string): Promise<void> 
   if (!deleted) return;
   await unindexConversation(search, tx, deleted);
   for (const capability of capabilities) await capability.erase?.(core, tx, deleted);
+  await eraseFiles(tx, deleted);
 
   const remaining = and(
     eq(turns.conversationId, conversationId),

@@ -1,0 +1,22 @@
+import { isConnectionError } from '@/lib/platform/db/faults';
+import { logError } from '@/lib/platform/log';
+import type { Capability } from '../capability';
+import { sweepFiles } from './remove';
+
+const sweepMs = 10 * 60_000;
+
+/** Every replica sweeps. It is harmless twice, so it needs no queue. */
+export function createFileSweeper(): Capability {
+  let timer: NodeJS.Timeout | undefined;
+  return {
+    name: 'files',
+    async start({ db }) {
+      timer = setInterval(() => {
+        sweepFiles(db).catch((error: unknown) => {
+          if (!isConnectionError(error)) logError('Old files could not be swept', error);
+        });
+      }, sweepMs).unref();
+    },
+    close: async () => clearInterval(timer),
+  };
+}
