@@ -1,3 +1,13 @@
+CREATE TABLE "echoes" (
+	"tenant_id" text NOT NULL,
+	"digest" "bytea" NOT NULL,
+	"call_id" text NOT NULL,
+	"account_id" text NOT NULL,
+	"since" timestamp (3) with time zone NOT NULL,
+	"until" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "echoes_tenant_id_digest_call_id_pk" PRIMARY KEY("tenant_id","digest","call_id")
+);
+--> statement-breakpoint
 CREATE TABLE "connections" (
 	"tenant_id" text NOT NULL,
 	"user_id" text NOT NULL,
@@ -523,6 +533,7 @@ CREATE TABLE "tenant_settings" (
 	CONSTRAINT "tenant_settings_tenant_id_name_pk" PRIMARY KEY("tenant_id","name")
 );
 --> statement-breakpoint
+ALTER TABLE "echoes" ADD CONSTRAINT "echoes_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "connections" ADD CONSTRAINT "connections_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "oauth_states" ADD CONSTRAINT "oauth_states_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_secrets" ADD CONSTRAINT "user_secrets_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -578,6 +589,7 @@ ALTER TABLE "search_postings" ADD CONSTRAINT "search_postings_block_id_search_bl
 ALTER TABLE "search_removals" ADD CONSTRAINT "search_removals_block_id_search_blocks_id_fk" FOREIGN KEY ("block_id") REFERENCES "public"."search_blocks"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "search_vectors" ADD CONSTRAINT "search_vectors_key_search_entries_key_fk" FOREIGN KEY ("key") REFERENCES "public"."search_entries"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tenant_settings" ADD CONSTRAINT "tenant_settings_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "echoes_until_index" ON "echoes" USING btree ("until");--> statement-breakpoint
 CREATE INDEX "notifications_tenant_id_user_id_position_index" ON "notifications" USING btree ("tenant_id","user_id","position");--> statement-breakpoint
 CREATE INDEX "notifications_conversation_id_index" ON "notifications" USING btree ("conversation_id") WHERE "notifications"."conversation_id" is not null;--> statement-breakpoint
 CREATE INDEX "notifications_mail_trouble_index" ON "notifications" USING btree ("tenant_id","mail_at") WHERE "notifications"."mail_error" is not null or "notifications"."mail" = 'sending';--> statement-breakpoint
