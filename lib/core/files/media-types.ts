@@ -46,3 +46,25 @@ export function declaredMediaType(declared: string | undefined): string | undefi
   const type = declared?.split(';')[0]?.trim().toLowerCase() ?? '';
   return /^[\w.+-]{1,60}\/[\w.+-]{1,120}$/.test(type) && type !== unknown ? type : undefined;
 }
+
+/** The images that both models and browsers take, each with how its bytes begin, in hex. */
+const pictureSignatures = new Map([
+  ['image/png', /^89504e470d0a1a0a/],
+  ['image/jpeg', /^ffd8ff/],
+  ['image/gif', /^474946383[79]61/],
+  ['image/webp', /^52494646.{8}57454250/],
+]);
+
+export const signatureBytes = 12;
+
+export function isPicture(mediaType: string): boolean {
+  return pictureSignatures.has(mediaType);
+}
+
+/** Only its first bytes make an upload a picture. For the rest, its name comes before its sender's word. */
+export function mediaTypeOfUpload(name: string, declared: string, startInHex: string): string {
+  for (const [type, signature] of pictureSignatures) if (signature.test(startInHex)) return type;
+  const named = mediaTypeOf(name);
+  const type = named === unknown ? (declaredMediaType(declared) ?? unknown) : named;
+  return isPicture(type) ? unknown : type;
+}
