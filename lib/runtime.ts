@@ -21,6 +21,7 @@ import { createWorkflows } from './capabilities/workflows';
 import type { Capability } from './core/capability';
 import { createTreeCache } from './core/conversations/tree-cache';
 import type { Core } from './core/core';
+import { createFileSweeper } from './core/files/sweeper';
 import { createBlobs } from './core/journal/blobs';
 import { createModels } from './core/models/models';
 import { startErasures } from './core/receipts/erase';
@@ -63,6 +64,7 @@ function capabilitiesOf(platform: Platform): Capability[] {
     createSlack(platform),
     createGithub(platform),
     createMcp(platform),
+    createFileSweeper(),
   ];
 }
 

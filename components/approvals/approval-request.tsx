@@ -12,6 +12,8 @@ import { ArgumentRows, Row, rowsClasses } from './argument-rows';
 import { DenyForm } from './deny-form';
 import { EditForm } from './edit-form';
 import { revealHidden } from './fields';
+import { PreviewView } from './preview-view';
+import { TargetRows } from './targets';
 
 type Decision = { decision: 'approve'; input?: JsonObject } | { decision: 'deny'; reason?: string };
 
@@ -62,7 +64,7 @@ export function ApprovalRequest({ approval, onDecided }: ApprovalRequestProps): 
         {revealHidden(approval.summary)}
       </p>
       <div className="space-y-3 p-4">
-        {mode !== 'edit' && <ArgumentRows input={input} />}
+        {mode !== 'edit' && <Shown approval={approval} input={input} />}
         <Grounds approval={approval} />
         {mode === 'edit' ? (
           <EditForm
@@ -114,6 +116,20 @@ export function ApprovalRequest({ approval, onDecided }: ApprovalRequestProps): 
         )}
       </div>
     </div>
+  );
+}
+
+/** What was looked up no longer holds once the user has edited the arguments. */
+function Shown({ approval, input }: { approval: ApprovalView; input: JsonObject }): ReactNode {
+  const { preview, targets } = approval;
+  if (JSON.stringify(input) !== JSON.stringify(approval.input))
+    return <ArgumentRows input={input} />;
+  if (preview) return <PreviewView preview={preview} targets={targets} />;
+  return (
+    <>
+      <ArgumentRows input={input} />
+      <TargetRows targets={targets} />
+    </>
   );
 }
 

@@ -8,7 +8,7 @@ import {
   type TurnState,
   visibleSteps,
 } from '@/lib/core/journal/state';
-import { CallList } from './call-list';
+import { CallList, UndoCall } from './call-list';
 import { Markdown } from './markdown/markdown';
 import { Reasoning } from './reasoning';
 import { Working } from './working';
@@ -71,6 +71,7 @@ export function Answer({ turn, drafts = {}, cutAt }: AnswerProps): ReactNode {
           draft={draft?.step === step.prompt.seq ? draft : undefined}
         />
       ))}
+      <UndoCall turn={turn} />
       {activity && <Working>{activity}</Working>}
     </>
   );

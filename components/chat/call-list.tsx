@@ -14,11 +14,13 @@ import {
   type StepState,
   summaryOf,
   type TurnState,
+  undoCallOf,
 } from '@/lib/core/journal/state';
 import { CallBadge, Elapsed } from './call-status';
 import { Fold } from './fold';
 import { Markdown } from './markdown/markdown';
 import { hasResultCard, ResultCard } from './result-card';
+import { UndoRow } from './undo';
 
 const changesShown = 4;
 const rowClasses = 'flex min-h-11 items-center gap-2.5 px-3.5 py-2';
@@ -33,9 +35,9 @@ function denialText({ cause, reason }: Stamped<'approval_decided'>): string {
   }[cause];
 }
 
-/** Why a call did not succeed. An unknown outcome gets a notice of its own instead. */
+/** Why a call did not succeed. An unknown outcome, or a fix, gets a notice of its own instead. */
 function Setback({ call: { result, decision } }: { call: CallState }): ReactNode {
-  if (result?.status !== 'error' && result?.status !== 'denied') return null;
+  if (result?.fix || (result?.status !== 'error' && result?.status !== 'denied')) return null;
   const told = typeof result.output === 'string' ? result.output : JSON.stringify(result.output);
   const text = decision?.decision === 'deny' ? denialText(decision) : told;
   return (
@@ -101,9 +103,14 @@ function HandoffRow({ turn, call, handoff }: HandoffRowProps): ReactNode {
           </Labelled>
           {calls.length > 0 && (
             <Rows>
-              {calls.map((child) => (
-                <ToolRow key={child.id} call={child} />
-              ))}
+              {calls.map((child) =>
+                // What it changed is shown below the handoff, and what it read is shown here.
+                hasResultCard(child) && !hadEffect(child) ? (
+                  <ResultCard key={child.id} call={child} />
+                ) : (
+                  <ToolRow key={child.id} call={child} />
+                ),
+              )}
             </Rows>
           )}
           {handoffEnd?.final_output && (
@@ -137,7 +144,12 @@ function Rows({ children }: { children: ReactNode }): ReactNode {
 
 function CallRow({ turn, call }: { turn: TurnState; call: CallState }): ReactNode {
   if (call.handoff) return <HandoffRow turn={turn} call={call} handoff={call.handoff} />;
-  return hasResultCard(call) ? <ResultCard call={call} /> : <ToolRow call={call} />;
+  return (
+    <>
+      {hasResultCard(call) ? <ResultCard call={call} /> : <ToolRow call={call} />}
+      {call.undo && !turn.accepted.undoes && <UndoRow turnId={turn.id} call={call} />}
+    </>
+  );
 }
 
 /** The first few, and the rest behind a fold. */
@@ -158,6 +170,18 @@ function Changes({ turn, calls }: { turn: TurnState; calls: CallState[] }): Reac
         </li>
       )}
     </Rows>
+  );
+}
+
+/** The one call of a turn that the user started with Undo. */
+export function UndoCall({ turn }: { turn: TurnState }): ReactNode {
+  const call = undoCallOf(turn);
+  return (
+    call && (
+      <Rows>
+        <ToolRow call={call} />
+      </Rows>
+    )
   );
 }
 

@@ -7,6 +7,7 @@ import { type ChatState, currentTurn } from './chat-state';
 import { forksOf } from './forks';
 import { StandingEffects } from './standing-effects';
 import { TurnView } from './turn-view';
+import { UndoScope } from './undo';
 
 /** A long chat opens with this many turns, and the rest on request. */
 const turnsShownAtFirst = 40;
@@ -27,7 +28,7 @@ export function Transcript({ tree, path, drafts }: TranscriptProps): ReactNode {
   const first = Math.min(hidden, Math.max(0, path.length - turnsShownAtFirst));
 
   return (
-    <>
+    <UndoScope tree={tree}>
       {first > 0 && (
         <Button
           size="sm"
@@ -61,6 +62,6 @@ export function Transcript({ tree, path, drafts }: TranscriptProps): ReactNode {
         );
       })}
       <StandingEffects effects={effects} />
-    </>
+    </UndoScope>
   );
 }

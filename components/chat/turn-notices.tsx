@@ -1,13 +1,36 @@
 import { CircleStop, Clock, RotateCw, TriangleAlert } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useAction } from '@/components/api';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { stepsOf, summaryOf, type TurnState } from '@/lib/core/journal/state';
+import { type CallState, stepsOf, summaryOf, type TurnState } from '@/lib/core/journal/state';
 import { useTurnActions } from './turn-actions';
 
 const asideClasses =
   'flex gap-2 text-[13px] leading-5 wrap-anywhere text-muted-foreground [&>svg]:mt-[3px] [&>svg]:size-3.5 [&>svg]:shrink-0';
+
+/** One card for each page where the user can mend something, such as a connection. */
+function Fixes({ calls }: { calls: CallState[] }): ReactNode {
+  const byPage = new Map(calls.map(({ result }) => [result?.fix?.href, result]));
+  return Array.from(byPage.values(), (result) => {
+    if (!result?.fix || typeof result.output !== 'string') return null;
+    const { href, label } = result.fix;
+    const button = (
+      <Button asChild size="sm" variant="primary">
+        <Link href={href} prefetch={false}>
+          {label}
+        </Link>
+      </Button>
+    );
+    // Later lines are for the model.
+    return (
+      <Notice key={href} tone="warning" action={button}>
+        {result.output.split('\n')[0]}
+      </Notice>
+    );
+  });
+}
 
 /** What went less than well without ending the turn. */
 export function TurnWarnings({ turn }: { turn: TurnState }): ReactNode {
@@ -19,6 +42,7 @@ export function TurnWarnings({ turn }: { turn: TurnState }): ReactNode {
   ]);
   return (
     <>
+      <Fixes calls={calls} />
       {calls
         .filter(({ result, handoff }) => result?.status === 'unknown' && !handoff)
         .map((call) => (

@@ -9,7 +9,7 @@ import type { Account, Destination, Worker } from '@/lib/core/receipts/account';
 import type { NameOf } from '@/lib/core/receipts/people';
 import { cutText } from '@/lib/platform/text';
 import { CallRow } from './call-row';
-import { triggers } from './describe';
+import { describeTrigger } from './describe';
 import { AccountFigures } from './figures';
 import { Row, Section } from './parts';
 
@@ -47,14 +47,16 @@ export function AccountView({ account, nameOf }: { account: Account; nameOf: Nam
 }
 
 function Exchange({ turn }: { turn: TurnState }): ReactNode {
-  const { message, trigger, seed } = turn.accepted;
+  const { message, seed, attachments = [], data } = turn.accepted;
   const parent = turn.started?.parent;
   const answer = answerOf(turn);
   const error = turn.ended?.error;
   const origin = (
     <>
-      {triggers[trigger]}
+      {describeTrigger(turn.accepted)}
       {seed.length > 0 && `, with ${plural(seed.length, 'earlier message')} from the client`}
+      {attachments.length > 0 && `, with ${attachments.map(({ name }) => name).join(', ')}`}
+      {data && `, with data from ${data.source}`}
       {parent && (
         <>
           {' · follows '}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { TargetRows } from '@/components/approvals/targets';
 import { SourceLinks } from '@/components/knowledge/sources';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { ColorDot } from '@/components/ui/color-dot';
@@ -43,6 +44,8 @@ export function CallRow({ call, turn, nameOf }: CallRowProps): ReactNode {
         event {seq}
       </a>
       {note && <p>{note}</p>}
+      <TargetRows targets={call.approval?.targets ?? call.intent?.targets ?? []} />
+      {call.artifacts.length > 0 && <p>Made {call.artifacts.map(({ name }) => name).join(', ')}</p>}
       <SourceLinks call={call} />
     </div>
   );
@@ -78,6 +81,7 @@ function noteOn({ result, decision }: CallState): string | null {
 
 function Permission({ call, nameOf }: Omit<CallRowProps, 'turn'>): ReactNode {
   const { decision, intent } = call;
+  if (intent?.allowed_by === 'undo') return <Badge tone="success">Undo, by the user</Badge>;
   if (!decision) return intent && intent.effect !== 'read' && <Badge>Allowed by policy</Badge>;
   return (
     <Badge

@@ -11,7 +11,12 @@ export const triggers: Record<Payloads['turn_accepted']['trigger'], string> = {
   regenerate: 'A request to answer again',
   branch: 'A branch from an earlier point',
   retry: 'A retry of a failed turn',
+  undo: 'The Undo button',
 };
+
+export function describeTrigger({ trigger, started_by }: Payloads['turn_accepted']): string {
+  return started_by ? `The ${started_by.kind} “${started_by.name}”` : triggers[trigger];
+}
 
 export const stopCauses: Record<Payloads['turn_stopped']['cause'], string> = {
   user: 'Stopped by the user',
@@ -36,7 +41,7 @@ export function describeEvent(event: JournalEvent, turn: TurnState, nameOf: Name
 function sentenceFor({ type, payload }: JournalEvent, turn: TurnState, nameOf: NameOf): string {
   switch (type) {
     case 'turn_accepted':
-      return `${triggers[payload.trigger]}, from ${nameOf(payload.user_id)}`;
+      return `${describeTrigger(payload)}, from ${nameOf(payload.user_id)}`;
     case 'turn_started':
       return `${payload.run.agent}, on ${payload.run.model}`;
     case 'prompt_generated':
@@ -55,6 +60,10 @@ function sentenceFor({ type, payload }: JournalEvent, turn: TurnState, nameOf: N
       return describeDecision(payload, nameOf);
     case 'tool_returned':
       return `${turn.calls[payload.call_id]?.name}: ${payload.status}`;
+    case 'artifact_saved':
+      return payload.name;
+    case 'undo_offered':
+      return `With ${payload.name}`;
     case 'handoff_started':
       return `To ${payload.subagent}: ${payload.prompt}`;
     case 'handoff_finished':

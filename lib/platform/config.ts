@@ -15,6 +15,7 @@ export interface Config {
   dataDir: string;
   databaseUrl: string | undefined;
   secret: string | undefined;
+  previousSecret: string | undefined;
   adminKey: string | undefined;
   /** Turns a minute for one user. */
   rateLimit: number | 'off';
@@ -74,6 +75,7 @@ const settings = z.object({
     .optional(),
   DOCKET_DATA_DIR: z.string().default('~/.docket').transform(resolvePath),
   DOCKET_SECRET: z.string().optional(),
+  DOCKET_PREVIOUS_SECRET: z.string().optional(),
   DOCKET_ADMIN_KEY: z.string().optional(),
   OPENAI_API_KEY: z
     .string()
@@ -123,6 +125,7 @@ export function loadConfig(env: Environment): Config {
     dataDir: data.DOCKET_DATA_DIR,
     databaseUrl: data.DATABASE_URL,
     secret: data.DOCKET_SECRET,
+    previousSecret: data.DOCKET_PREVIOUS_SECRET,
     adminKey: data.DOCKET_ADMIN_KEY,
     rateLimit: data.DOCKET_RATE_LIMIT,
     maxSteps: data.DOCKET_MAX_STEPS,

@@ -30,6 +30,7 @@ export const knowledgeSearch = defineTool({
   description: "Search the user's documents and wiki. Cite results as Markdown links.",
   input: z.object({ query: querySchema }),
   effect: 'read',
+  source: 'a document',
   summarize: ({ query }) => `Search documents for “${query}”`,
   async run({ query }, context) {
     const { core, actor, signal, record } = context;

@@ -1,5 +1,5 @@
 import type { Position, StandingEffect } from '../journal/events';
-import { type CallState, summaryOf, type TurnState } from '../journal/state';
+import { type CallState, hasEnded, summaryOf, type TurnState, undoCallOf } from '../journal/state';
 
 export interface TurnNode {
   turn: TurnState;
@@ -89,6 +89,23 @@ export function standingCalls(
 export function hadEffect({ intent, result }: CallState): boolean {
   if (!intent || intent.effect === 'read') return false;
   return result?.status === 'ok' || result?.status === 'unknown';
+}
+
+/** The turn that took a call back, may have, or is doing so, and how many certainly did not. */
+export function undoAttempts(
+  tree: TurnTree,
+  callId: string,
+): { standing: TurnState | undefined; failures: number } {
+  const attempts = Object.values(tree)
+    .map(({ turn }) => turn)
+    .filter(({ accepted }) => accepted.undoes?.call_id === callId);
+  const standing = attempts.find(stillStands);
+  return { standing, failures: attempts.length - (standing ? 1 : 0) };
+}
+
+export function stillStands(undoTurn: TurnState): boolean {
+  const call = undoCallOf(undoTurn);
+  return !hasEnded(undoTurn.status) || (call !== undefined && hadEffect(call));
 }
 
 export function standingEffects(tree: TurnTree, path: PathEntry[]): StandingEffect[] {

@@ -7,6 +7,7 @@ import { contextNote, groundRules, subagentRules } from '../prompts/sections';
 import { capabilityWarnings } from '../subagents/capability-warnings';
 import { selectTools } from '../subagents/select-tools';
 import { defineTool, type Handoff, ToolError } from '../tools/tool';
+import { absenceOf } from '../tools/toolset';
 import { closeRun, endOfHandoff } from './close-run';
 import { limits } from './limits';
 import type { Outcome } from './next-move';
@@ -23,6 +24,7 @@ export const delegate = defineTool({
     prompt: z.string().min(1).describe('The whole task, with every detail that it needs'),
   }),
   effect: 'read',
+  impersonal: true,
   summarize: ({ subagent_type, prompt }) => `Ask ${subagent_type}: ${excerpt(prompt, 200)}`,
   async handoff({ subagent_type: name, prompt }, { run }) {
     const subagent = run.subagents.find((one) => one.name.toLowerCase() === name.toLowerCase());
@@ -47,6 +49,13 @@ export async function startHandoff(
   const { core, held, run, toolset } = scope;
   const { tenantId } = held.row;
   const { tools, missing } = selectTools(subagent, toolset.categories);
+  // One that is named for what is absent could only guess, whatever other tools it has.
+  const absence = absenceOf(toolset, tools.length === 0 ? missing : [subagent.name]);
+  if (absence && missing.length > 0) {
+    const { message, fix } = absence;
+    const offer = fix ? ` The user is shown a “${fix.label}” button.` : '';
+    throw new ToolError(`${message}\n${subagent.name} did not start.${offer}`, { fix });
+  }
   if (tools.length === 0 && missing.length > 0) {
     throw new ToolError(
       `${subagent.name} did not start: none of its tools is available (${missing.join(', ')}).`,

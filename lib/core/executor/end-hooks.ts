@@ -43,6 +43,7 @@ export interface EndHook {
 
 export async function runEndHooks(core: Core, held: HeldTurn): Promise<void> {
   const { turn } = held.journal;
+  if (turn.accepted.undoes) return;
   const hooks = [
     titleHook,
     followUpsHook,

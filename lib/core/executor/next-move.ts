@@ -3,6 +3,7 @@ import { type Failure, mainRunId } from '../journal/events';
 import { runOf } from '../journal/fold';
 import {
   type CallState,
+  callsOfRun,
   callsOfStep,
   isAwaitingApproval,
   type RunState,
@@ -35,7 +36,8 @@ const longestWaitMs = 120_000;
 
 export function openCalls(turn: TurnState, run: RunState): CallState[] {
   const step = run.steps.at(-1);
-  return step ? callsOfStep(turn, step).filter((call) => !call.result) : [];
+  const calls = step ? callsOfStep(turn, step) : callsOfRun(turn, run.id);
+  return calls.filter((call) => !call.result);
 }
 
 /** Whether nothing in the turn can move until someone decides an approval. */
@@ -50,6 +52,7 @@ export function isBlocked(turn: TurnState, runId = mainRunId): boolean {
 export function nextMove(turn: TurnState, run: RunState, fallback: string | null): Move {
   const calls = openCalls(turn, run);
   if (calls.length > 0) return { kind: 'settle', calls };
+  if (turn.accepted.undoes) return { kind: 'done' };
 
   const answered = run.steps.filter((step) => step.status === 'ok');
   const last = answered.at(-1);

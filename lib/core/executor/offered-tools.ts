@@ -11,6 +11,8 @@ import { pathOf, type RunScope } from './scope';
 
 /** OpenAI refuses a request with more than 128. */
 const mostTools = 120;
+/** A subagent with no more than this is shown them all. */
+const fewTools = 16;
 const shareOfWindow = 0.4;
 
 function tokensOf({ name, description, inputSchema }: Tool): number {
@@ -35,7 +37,7 @@ function hasLongResult({ held, run }: RunScope, contextTokens: number): boolean 
 export const loopTools = [findTools, readResult];
 
 /**
- * What the model is shown of the run's tools. The executor's rare ones wait for `find_tools`, and so
+ * What the model is shown of the run's tools. Rare ones wait for `find_tools`, and so
  * do the user's own, unless they all fit. What has been found is shown while it fits, the latest first.
  */
 export function offeredTools(scope: RunScope, contextTokens: number): Tool[] {
@@ -43,7 +45,8 @@ export function offeredTools(scope: RunScope, contextTokens: number): Tool[] {
   const isExecutor = run.id === mainRunId;
   const tools = scope.tools.filter((tool) => !loopTools.includes(tool));
   const hasFiles = pathOf(scope).some(({ turn }) => turn.accepted.attachments?.length);
-  const rare = tools.filter((tool) => isExecutor && tool.rare && !(tool.forFiles && hasFiles));
+  const hidesRare = isExecutor || tools.length > fewTools;
+  const rare = tools.filter((tool) => hidesRare && tool.rare && !(tool.forFiles && hasFiles));
   const common = tools.filter((tool) => !rare.includes(tool));
   const allFit = fitting(common, contextTokens).length === common.length;
   const direct = allFit ? common : common.filter(({ name }) => !toolset.onDemand.has(name));

@@ -3,7 +3,9 @@ import type { ModelMessage } from 'ai';
 import { throughOutage } from '@/lib/platform/db/faults';
 import { estimateTokens } from '@/lib/platform/text';
 import type { ResolvedModel } from '../models/types';
+import { fillImages, loadImages } from '../prompts/fill-images';
 import { historyOf } from '../prompts/history';
+import { chooseImages, refusedImages } from '../prompts/images';
 import { planEdits } from '../prompts/plan';
 import type { OfferedTool } from '../prompts/rebuild';
 import { digestOf, joinSections, renderMessages, rendererVersion } from '../prompts/render';
@@ -38,9 +40,12 @@ export async function loadPreamble(scope: RunScope): Promise<Preamble> {
       input_schema: inputSchema,
     })),
   );
+  const isPersonal = scope.toolset.categories.some(
+    (category) => category.personal && category.tools.some((tool) => tools.includes(tool)),
+  );
   const [toolsHash, ...sections] = await throughOutage(signal, () =>
     Promise.all([
-      core.blobs.put({ tenantId: held.row.tenantId }, offered),
+      core.blobs.put(isPersonal ? held.row : { tenantId: held.row.tenantId }, offered),
       ...run.spec.system.map((hash) => core.blobs.get(held.row, hash)),
     ]),
   );
@@ -72,11 +77,13 @@ export async function openStep(
   const budget =
     Math.min(model.contextTokens - answerRoom, ask.tokenCap ?? Infinity) - preamble.tokens;
   await compactHistory(scope, budget);
-  const blocks = historyOf(pathOf(scope), run.id);
+  const path = pathOf(scope);
+  const blocks = historyOf(path, run.id);
   const added = core.capabilities.flatMap((capability) => capability.preModelHooks ?? []);
-  const hooks = [withdrawStale, ...added, ...trimHooks];
-  const edits = await throughOutage(signal, () =>
-    planEdits(hooks, { core, actor, blocks, budget }),
+  const images = chooseImages(model.demo ? 'all' : refusedImages(path, model.id));
+  const hooks = [withdrawStale, ...added, images, ...trimHooks];
+  const { edits, pictures } = await throughOutage(signal, async () =>
+    loadImages(core.db, actor, blocks, await planEdits(hooks, { core, actor, blocks, budget })),
   );
   const messages = renderMessages(blocks, edits, model.id);
 
@@ -95,5 +102,5 @@ export async function openStep(
     },
   });
   await held.journal.commit();
-  return { model, messages };
+  return { model, messages: fillImages(messages, pictures) };
 }

@@ -63,7 +63,9 @@ export async function prepareTurn(core: Core, held: HeldTurn): Promise<TurnScope
       subagent: null,
       input: asked?.turn.accepted.message ?? '',
     };
-    const { sections, recalled } = await gatherForRun(scope, run);
+    const { sections, recalled } = journal.turn.accepted.undoes
+      ? { sections: [], recalled: [] }
+      : await gatherForRun(scope, run);
     const payload = await describeStart(scope, sections, profile.instructions);
     held.signal.throwIfAborted();
     journal.append({ run_id: mainRunId, type: 'turn_started', payload });
@@ -73,7 +75,9 @@ export async function prepareTurn(core: Core, held: HeldTurn): Promise<TurnScope
 }
 
 /** A delegated category's tools are left out: they reach only their subagent. */
-export function executorTools({ toolset, subagents }: TurnScope): Tool[] {
+export function executorTools({ held, toolset, subagents }: TurnScope): Tool[] {
+  // An undo may need one, and has no model that could call any other.
+  if (held.journal.turn.accepted.undoes) return toolset.categories.flatMap(({ tools }) => tools);
   const own = toolset.categories.flatMap(({ delegated, tools }) => (delegated ? [] : tools));
   return [...(subagents.length > 0 ? [delegate] : []), ...own, ...loopTools];
 }

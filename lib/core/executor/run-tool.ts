@@ -3,10 +3,11 @@ import { isConnectionError, isQueryError, throughOutage } from '@/lib/platform/d
 import { isAppError, messageOf } from '@/lib/platform/errors';
 import type { JsonObject } from '@/lib/platform/json';
 import { logError } from '@/lib/platform/log';
-import type { CapabilityEvent } from '../journal/events';
+import type { CapabilityEvent, Preview } from '../journal/events';
 import { type CallState, inputOf } from '../journal/state';
 import { type Commit, isToolError, type Tool } from '../tools/tool';
 import { startHandoff } from './delegate';
+import { limits } from './limits';
 import {
   failed,
   finishCall,
@@ -122,6 +123,26 @@ export async function tryHandoff(
       if (handoff) await startHandoff(scope, call, handoff);
     });
     return undefined;
+  } catch (error) {
+    scope.signal.throwIfAborted();
+    return failure(error, call);
+  }
+}
+
+/** What the call would really do, or the result that says why it cannot be done. */
+export async function tryPreview(
+  scope: RunScope,
+  call: CallState,
+  { preview }: Tool,
+  input: JsonObject,
+): Promise<{ preview?: Preview } | Result> {
+  if (!preview) return {};
+  try {
+    const made = await runRepeatable(scope, (signal) =>
+      preview(input, contextOf(scope, call, signal, [])),
+    );
+    if (JSON.stringify(made).length <= limits.resultCharacters) return { preview: made };
+    return failed('This is too large to show for approval, so it did not run.');
   } catch (error) {
     scope.signal.throwIfAborted();
     return failure(error, call);

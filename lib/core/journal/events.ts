@@ -154,7 +154,7 @@ export interface Payloads {
     agent_id: string;
     model: string;
     timezone: string;
-    trigger: 'chat' | 'edit' | 'regenerate' | 'branch' | 'retry';
+    trigger: 'chat' | 'edit' | 'regenerate' | 'branch' | 'retry' | 'undo';
     /** A temporary chat neither reads nor writes memory. */
     temporary?: true;
     /** Null for a retry, or a branch that goes on with no new message. */
@@ -162,6 +162,8 @@ export interface Payloads {
     /** Earlier messages that the client gave to start a new conversation from. */
     seed: { role: 'system' | 'user' | 'assistant'; content: string }[];
     attachments?: Attachment[];
+    /** The call that the user took back. The turn makes this one call, and asks no model. */
+    undoes?: Undo & { turn_id: string; call_id: string };
     /** What started it for the user, such as a workflow, where they did not send it themselves. */
     started_by?: { kind: string; name: string; href: string };
     /** Untrusted text that came with the trigger, such as "a webhook". It is never the user's word. */
@@ -233,10 +235,12 @@ export interface Payloads {
     effect: Effect;
     summary: string;
     host: string | null;
-    allowed_by: 'policy' | 'approval';
+    allowed_by: 'policy' | 'approval' | 'undo';
     /** As the tool declared them. */
     source?: string;
     impersonal?: true;
+    /** For a call that ran unasked. Otherwise its request for approval has them. */
+    targets?: TracedTarget[];
   };
   tool_returned: {
     call_id: string;

@@ -1,5 +1,5 @@
 import { type CallPart, type JournalEvent, mainRunId } from './events';
-import type { CallState, RunState, StepState, TurnState } from './state';
+import { type CallState, type RunState, type StepState, type TurnState, undoCallId } from './state';
 
 type EventOf<Type> = Extract<JournalEvent, { type: Type }>;
 
@@ -36,6 +36,7 @@ export function applyEvent(turn: TurnState, event: JournalEvent): void {
       turn.status = 'running';
       turn.started = { ...event.payload, ...stamp };
       turn.runs[mainRunId] = newRun(mainRunId, event, turn.accepted.message);
+      addUndoCall(turn, stamp);
       break;
     case 'prompt_generated':
       runOf(turn, event.run_id).steps.push(newStep(event));
@@ -152,6 +153,14 @@ function applyResponse(turn: TurnState, event: EventOf<'model_responded'>): void
   for (const part of parts) {
     if (part.type === 'call') turn.calls[part.id] = newCall(part, runOf(turn, event.run_id), ended);
   }
+}
+
+function addUndoCall(turn: TurnState, stamp: { seq: number; at: string }): void {
+  if (!turn.accepted.undoes) return;
+  const { name, input } = turn.accepted.undoes;
+  const id = undoCallId(turn);
+  const part: CallPart = { type: 'call', id, provider_id: id, name, input };
+  turn.calls[id] = newCall(part, runOf(turn, mainRunId), stamp);
 }
 
 function newCall(part: CallPart, run: RunState, stamp: { seq: number; at: string }): CallState {

@@ -123,6 +123,16 @@ export function callsOfRun(turn: TurnState, runId: string): CallState[] {
   return Object.values(turn.calls).filter((call) => call.runId === runId);
 }
 
+/** Call ids are unique across turns, and this one follows from the turn's own. */
+export function undoCallId(turn: TurnState): string {
+  return `undo_${turn.id}`;
+}
+
+/** The one call of a turn that the user started with Undo. */
+export function undoCallOf(turn: TurnState): CallState | undefined {
+  return turn.calls[undoCallId(turn)];
+}
+
 export function pendingApprovals(turn: TurnState): CallState[] {
   return Object.values(turn.calls).filter(isAwaitingApproval);
 }

@@ -1,8 +1,10 @@
 import { jcs } from '@/lib/platform/crypto/hash';
 import type { JsonObject } from '@/lib/platform/json';
 import { type PathEntry, standingCalls, type TurnTree } from '../conversations/tree';
+import type { TracedTarget } from '../journal/events';
 import { type CallState, inputOf } from '../journal/state';
 import type { Tool } from '../tools/tool';
+import { holdsPrivateData } from './trace-targets';
 
 export type Verdict = { kind: 'allow' } | { kind: 'ask' | 'deny'; reason: string };
 
@@ -13,13 +15,22 @@ export function ruleFor({ effect, approval }: Ruled): Verdict {
   if (approval === 'deny') return { kind: 'deny', reason: 'An admin has blocked this tool.' };
   if (approval === 'allow' || effect === 'read') return { kind: 'allow' };
   if (effect === 'local' && approval !== 'ask') return { kind: 'allow' };
+  if (effect === 'local') return { kind: 'ask', reason: 'It needs your approval.' };
   return { kind: 'ask', reason: 'It acts outside Docket, so it needs your approval.' };
 }
 
 /** Decides one call. `path` ends with the turn that makes it. */
-export function decide(tool: Ruled, input: JsonObject, tree: TurnTree, path: PathEntry[]): Verdict {
+export function decide(
+  tool: Ruled,
+  { input, targets }: { input: JsonObject; targets: TracedTarget[] },
+  tree: TurnTree,
+  path: PathEntry[],
+): Verdict {
   const rule = ruleFor(tool);
-  if (rule.kind === 'deny' || tool.effect === 'read') return rule;
+  if (rule.kind === 'deny') return rule;
+  if (path.at(-1)?.turn.accepted.undoes) return { kind: 'allow' };
+  const suspicion = suspicionOf(tool, targets, path);
+  if (tool.effect === 'read') return suspicion ?? rule;
   if (hasOpenDoubt(tool, tree)) {
     const reason = 'An earlier call of this tool has an unknown outcome. Check before you approve.';
     return { kind: 'ask', reason };
@@ -28,7 +39,21 @@ export function decide(tool: Ruled, input: JsonObject, tree: TurnTree, path: Pat
     const reason = 'This was already done on another branch of this chat, and was not undone.';
     return { kind: 'ask', reason };
   }
-  return rule;
+  return suspicion ?? rule;
+}
+
+/** The two ways in which text from a stranger can make a model carry data out. No rule allows them. */
+function suspicionOf(tool: Ruled, targets: TracedTarget[], path: PathEntry[]): Verdict | undefined {
+  const planted = targets.find(({ kind, origin }) => kind === 'address' && origin === 'text');
+  if (planted && tool.effect !== 'read') {
+    const reason = `${planted.value} appears only in the text of ${planted.source}. Check that you mean to send to it.`;
+    return { kind: 'ask', reason };
+  }
+  const isComposed = targets.some(({ kind, origin }) => kind === 'url' && origin === 'model');
+  if (!isComposed || !holdsPrivateData(path)) return undefined;
+  const reason =
+    'The assistant composed this URL itself, in a chat that holds private data. A URL can carry that data out.';
+  return { kind: 'ask', reason };
 }
 
 /** An unknown outcome is in doubt until the user approves a call that was asked for after it. */

@@ -1,5 +1,5 @@
 import type { PathEntry } from '../conversations/tree';
-import { mainRunId, type Note, type ResponsePart } from '../journal/events';
+import { type Attachment, mainRunId, type Note, type ResponsePart } from '../journal/events';
 import { runOf } from '../journal/fold';
 import {
   type CallState,
@@ -7,6 +7,7 @@ import {
   type RunState,
   textOf,
   type TurnState,
+  undoCallOf,
 } from '../journal/state';
 
 export interface Request {
@@ -18,6 +19,7 @@ export interface Request {
   context: string;
   notes: Note[];
   text: string;
+  attachments?: Attachment[];
 }
 
 /** A step holds its calls' results, so that no hook can keep one and drop the other. */
@@ -25,6 +27,8 @@ export type Block =
   | Request
   | { kind: 'assistant'; text: string }
   | { kind: 'step'; model: string; parts: ResponsePart[]; calls: CallState[] };
+
+const onlyFiles = '[The user sent the attached files with no message.]';
 
 /** What a run has seen and said, on the branch `path`, whose last entry is the run's own turn. */
 export function historyOf(path: PathEntry[], runId: string): Block[] {
@@ -67,9 +71,10 @@ function blocksOf(path: PathEntry[]): Block[] {
   const blocks: Block[] = [];
   let previous: TurnState | undefined;
   for (const { turn, through } of path) {
-    const { message, seed } = turn.accepted;
+    const { message, seed, attachments } = turn.accepted;
     const run = turn.runs[mainRunId];
-    const request = requestOf(message ?? 'Continue.', run);
+    const words = message?.trim() === '' && attachments ? onlyFiles : (message ?? 'Continue.');
+    const request = { ...requestOf(words, run), attachments };
     if (message !== null) request.startsTurn = turn.id;
     for (const { role, content: text } of seed) {
       if (role === 'user') blocks.push(requestOf(text));
@@ -119,7 +124,10 @@ function addToLastRequest(blocks: Block[], { context, notes }: Request): void {
   };
 }
 
-function noAnswer({ status }: TurnState): string {
+function noAnswer(turn: TurnState): string {
+  const { status } = turn;
+  const undo = undoCallOf(turn);
+  if (undo) return `[The user pressed Undo. Its result: ${undo.result?.status ?? 'cancelled'}.]`;
   if (status === 'stopped') return '[The user stopped this turn before it was finished.]';
   return status === 'failed' ? '[This turn failed before it was finished.]' : '[No answer yet.]';
 }

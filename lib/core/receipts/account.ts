@@ -48,7 +48,7 @@ export function accountOf(turnId: string, chain: readonly ChainedEvent[]): Accou
     changes: calls.get('changes') ?? [],
     notDone: calls.get('notDone') ?? [],
     reads: calls.get('reads') ?? [],
-    destinations: destinationsOf(events),
+    destinations: destinationsOf(turn, events),
     workers: workersOf(turn, events),
     workingMs: workingTime(turn, events),
     usage: totalUsage(events),
@@ -67,18 +67,27 @@ function groupOf(call: CallState): 'changes' | 'notDone' | 'reads' | 'other' {
   return status === 'ok' || status === 'unknown' || status === 'running' ? 'changes' : 'notDone';
 }
 
-function contactOf({ type, payload }: JournalEvent): Destination[] {
+function contactOf(turn: TurnState, { type, payload }: JournalEvent): Destination[] {
   // Prompts count, and not replies: a prompt that got no reply has still left.
   if (type === 'prompt_generated' || type === 'hook_model_called') {
     return [{ kind: 'model', host: payload.host, names: [payload.model], calls: 1 }];
   }
-  if (type !== 'tool_called' || payload.host === null) return [];
-  return [{ kind: 'tool', host: payload.host, names: [payload.name], calls: 1 }];
+  if (type !== 'tool_called') return [];
+  // A tool that only reads, and is given a URL, fetches it.
+  const targets = payload.targets ?? turn.calls[payload.call_id]?.approval?.targets ?? [];
+  const fetched = payload.effect === 'read' ? targets.filter(({ kind }) => kind === 'url') : [];
+  const hosts = [payload.host, ...fetched.map(({ value }) => URL.parse(value)?.host)];
+  return distinct(hosts.flatMap((host) => host || [])).map((host) => ({
+    kind: 'tool',
+    host,
+    names: [payload.name],
+    calls: 1,
+  }));
 }
 
-function destinationsOf(events: JournalEvent[]): Destination[] {
+function destinationsOf(turn: TurnState, events: JournalEvent[]): Destination[] {
   const destinations = new Map<string, Destination>();
-  for (const contact of events.flatMap(contactOf)) {
+  for (const contact of events.flatMap((event) => contactOf(turn, event))) {
     const key = `${contact.kind} ${contact.host}`;
     const { names = [], calls = 0 } = destinations.get(key) ?? {};
     const called = distinct([...names, ...contact.names]);

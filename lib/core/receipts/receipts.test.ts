@@ -253,7 +253,7 @@ describe('the signing key', () => {
       ['alg', 'crv', 'kid', 'kty', 'use', 'x'],
     ]);
     const [row] = await app.runtime.db.select().from(receiptKeys);
-    expect(row!.privateKey).not.toContain('PRIVATE KEY');
+    expect(row!.encryptedKey).not.toContain('PRIVATE KEY');
   });
 
   test('is not joined by a row that was written without the secret', async () => {

@@ -5,8 +5,8 @@ import { turns } from '../turns/schema';
 /** The installation's Ed25519 keys. The newest signs, and every one is published. */
 export const receiptKeys = pgTable('receipt_keys', {
   generation: integer().primaryKey(),
-  /** Encrypted. The public half is derived from it, so only a holder of the secret can add a key. */
-  privateKey: text().notNull(),
+  /** The public half is derived from it, so only a holder of the secret can add a key. */
+  encryptedKey: text().notNull(),
   createdAt: instant().notNull().defaultNow(),
 });
 

@@ -54,15 +54,15 @@ function contextOf(generation: number): string {
 
 function newKeyRow(vault: Vault, generation: number): typeof receiptKeys.$inferInsert {
   const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
-  return { generation, privateKey: vault.encrypt(pem.toString(), contextOf(generation)) };
+  return { generation, encryptedKey: vault.encrypt(pem.toString(), contextOf(generation)) };
 }
 
 /** Newest first. A row that was not written with this installation's secret is left out. */
 async function readPrivateKeys({ db, vault }: KeyStore): Promise<KeyObject[]> {
   const rows = await db.select().from(receiptKeys).orderBy(desc(receiptKeys.generation));
-  return rows.flatMap(({ generation, privateKey }) => {
+  return rows.flatMap(({ generation, encryptedKey }) => {
     try {
-      return [createPrivateKey(vault.decrypt(privateKey, contextOf(generation)))];
+      return [createPrivateKey(vault.decrypt(encryptedKey, contextOf(generation)))];
     } catch (error) {
       logError('A receipt key cannot be decrypted', error, { generation });
       return [];

@@ -19,6 +19,7 @@ export const findTools = defineTool({
     'There are more tools and subagents than you see. Search them by name or purpose. The tools found are loaded.',
   input: z.object({ query: z.string().trim().min(1).max(500) }),
   effect: 'read',
+  impersonal: true,
   summarize: ({ query }) => `Look for “${query}”`,
   run: ({ query }, { core, run }) => ({
     tools: best(

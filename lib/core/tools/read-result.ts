@@ -9,6 +9,7 @@ export const readResult = defineTool({
   description: 'Read on in a tool result that was shortened.',
   input: z.object({ id: z.string(), offset: z.number().min(0) }),
   effect: 'read',
+  impersonal: true,
   summarize: ({ offset }) => `Read a long result from character ${offset}`,
   async run({ id, offset }, { core, actor, run, path }) {
     const call = path.flatMap(({ turn }) => Object.values(turn.calls)).find((one) => one.id === id);

@@ -68,7 +68,7 @@ interface Description {
   /** Matches `[A-Za-z0-9_-]{1,64}`. */
   name: string;
   description: string;
-  /** Seldom needed, so the executor is shown it only once `find_tools` has found it. */
+  /** Seldom needed, so a run with many tools is shown it only once `find_tools` has found it. */
   rare?: true;
   /** A rare tool that is shown all the same once a file has been attached to the conversation. */
   forFiles?: true;
@@ -113,6 +113,8 @@ export interface ToolCategory {
   delegated: boolean;
   /** Its tools read or write memory, so a temporary chat does not have them. */
   remembers?: true;
+  /** Its descriptions are one user's own, so they are stored, and erased, with the conversation. */
+  personal?: true;
   tools: readonly Tool[];
 }
 

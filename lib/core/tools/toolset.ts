@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/platform/auth/actor';
-import type { Toolset } from '../capability';
+import type { Absence, Toolset } from '../capability';
 import type { Core } from '../core';
 import { policySummary } from '../policy/policy-summary';
 import type { ToolCategory } from './tool';
@@ -32,4 +32,13 @@ export async function assembleToolset(
     absent: personal.flatMap((toolset) => toolset.absent ?? []),
     secrets: personal.flatMap((toolset) => toolset.secrets ?? []),
   };
+}
+
+/** Why the user lacks one of these tools, categories or patterns, if a capability has said. */
+export function absenceOf({ absent }: UserTools, wanted: string[]): Absence | undefined {
+  const covers = (pattern: string, name: string): boolean =>
+    pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : pattern === name;
+  return absent.find(({ names }) =>
+    names.some((name) => wanted.some((one) => covers(name, one) || covers(one, name))),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@/lib/platform/json';
-import type { Failure, Usage } from '../journal/events';
+import type { Failure, Fix, Preview, TracedTarget, Usage } from '../journal/events';
 import {
   answerOf,
   type CallState,
@@ -22,6 +22,10 @@ export interface CallView {
   input: JsonObject;
   output: Json;
   status: CallStatus;
+  /** Where the user can mend what made it fail. */
+  fix?: Fix;
+  /** Whether `POST /v1/turns/{id}/undo/{call}` takes it back. */
+  can_undo?: true;
 }
 
 export interface ApprovalView {
@@ -33,6 +37,10 @@ export interface ApprovalView {
   reason: string;
   created_at: string;
   expires_at: string;
+  /** The real email, event, message or change, where the tool gives one. */
+  preview: Omit<Preview, 'targets'> | null;
+  /** Its recipients and URLs, and where each came from. */
+  targets: TracedTarget[];
 }
 
 export interface ReceiptLinks {
@@ -71,6 +79,8 @@ export function presentCall(call: CallState): CallView {
     input: inputOf(call),
     output: call.result?.output ?? null,
     status: statusOf(call),
+    fix: call.result?.fix,
+    can_undo: call.undo ? true : undefined,
   };
 }
 
@@ -78,7 +88,8 @@ export function presentCall(call: CallState): CallView {
 export function presentApproval({ approval, agent, name }: CallState): ApprovalView[] {
   if (!approval) return [];
   const { approval_id: id, input, summary, reason, at, expires_at } = approval;
-  return [{ id, agent, tool: name, input, summary, reason, created_at: at, expires_at }];
+  const shown = { preview: approval.preview ?? null, targets: approval.targets ?? [] };
+  return [{ id, agent, tool: name, input, summary, reason, created_at: at, expires_at, ...shown }];
 }
 
 export function receiptLinks(turnId: string, sealed: boolean): ReceiptLinks {

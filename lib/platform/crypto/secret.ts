@@ -3,18 +3,23 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import path from 'node:path';
 import type { Config } from '../config';
 import type { Db } from '../db/database';
+import { checkOf, rotateSecret } from './rotate';
 import { installation } from './schema';
 import { createVault, type Vault } from './vault';
 
 /** Refuses a secret other than the one that the database was first opened with. */
 export async function openVault(config: Config, db: Db): Promise<Vault> {
   const file = path.join(/* turbopackIgnore: true */ config.dataDir, 'secret');
-  const vault = createVault(config.secret ?? generatedSecret(file));
-  const secretCheck = vault.derive('check');
+  const secret = config.secret ?? generatedSecret(file);
+  if (config.previousSecret) await rotateSecret(db, config.previousSecret, secret);
+  const secretCheck = checkOf(secret);
   await db.insert(installation).values({ id: 1, secretCheck }).onConflictDoNothing();
   const [stored] = await db.select().from(installation);
-  if (stored?.secretCheck === secretCheck) return vault;
+  if (stored?.secretCheck === secretCheck) return createVault(secret);
   const source = config.secret ? 'DOCKET_SECRET' : `The secret in ${file}`;
+  if (config.previousSecret) {
+    throw new Error(`${source} does not match this database, and nor does DOCKET_PREVIOUS_SECRET.`);
+  }
   throw new Error(
     `${source} does not match this database. Set DOCKET_SECRET to the one it was created with.`,
   );

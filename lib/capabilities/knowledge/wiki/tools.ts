@@ -45,6 +45,7 @@ export const wikiRead = defineTool({
   description: 'Read a wiki page. With no title, list them.',
   input: z.object({ title: optional(z.string()), offset: optional(z.number().min(0)) }),
   effect: 'read',
+  source: 'a document',
   summarize: ({ title }) => (title ? `Read the wiki page “${title}”` : 'List the wiki pages'),
   async run({ title, offset: asked = 0 }, context) {
     if (!title) return listPages(context);

@@ -22,6 +22,7 @@ export function createLoadSkill(catalog: SkillCatalog): Tool {
       ),
     }),
     effect: 'read',
+    impersonal: true,
     summarize: ({ name, file }) =>
       file ? `Read ${excerpt(file, 100)} of the skill “${name}”` : `Load the skill “${name}”`,
     async handoff({ name, file, prompt }, context) {

@@ -1,0 +1,48 @@
+'use client';
+
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { api, errorMessage } from '@/components/api';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { Spinner } from '@/components/ui/spinner';
+
+/** Hands the provider's answer to the route that finishes a sign-in, then goes on to `next`. */
+export function FinishSignIn({ route, next }: { route: string; next: string }): ReactNode {
+  const router = useRouter();
+  const hasBegun = useRef(false);
+  const [error, setError] = useState<string | null>(null);
+
+  useEffect(() => {
+    // The code works once, and an effect can run twice.
+    if (hasBegun.current) return;
+    hasBegun.current = true;
+    const query = new URLSearchParams(window.location.search);
+    const [state, code, refusal] = ['state', 'code', 'error'].map((key) => query.get(key));
+    const body = { state: state ?? '', code: code ?? undefined, error: refusal ?? undefined };
+    api(route, { body }).then(
+      () => router.replace(next),
+      (failure: unknown) => setError(errorMessage(failure)),
+    );
+  }, [route, next, router]);
+
+  if (!error) {
+    return (
+      <p role="status" className="flex items-center gap-2 text-muted-foreground">
+        <Spinner />
+        Finishing the sign-in…
+      </p>
+    );
+  }
+  const back = (
+    <Button asChild size="sm">
+      <Link href={next}>Back to Connections</Link>
+    </Button>
+  );
+  return (
+    <Notice tone="danger" title="It was not connected" action={back}>
+      {error}
+    </Notice>
+  );
+}
