@@ -188,6 +188,21 @@ CREATE TABLE "memory_settings" (
 	CONSTRAINT "memory_settings_tenant_id_user_id_pk" PRIMARY KEY("tenant_id","user_id")
 );
 --> statement-breakpoint
+CREATE TABLE "reminders" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "reminders_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"title" text NOT NULL,
+	"notes" text,
+	"timezone" text NOT NULL,
+	"schedule" json,
+	"due_at" timestamp (3) with time zone,
+	"snoozed" boolean DEFAULT false NOT NULL,
+	"fired_at" timestamp (3) with time zone,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "learned_skill_sources" (
 	"skill_id" text NOT NULL,
 	"tenant_id" text NOT NULL,
@@ -242,6 +257,43 @@ CREATE TABLE "todos" (
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "workflow_runs" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "workflow_runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"workflow_id" text NOT NULL,
+	"key" "bytea" NOT NULL,
+	"trigger" text NOT NULL,
+	"summary" text,
+	"payload" text,
+	"stage" text NOT NULL,
+	"note" text,
+	"turn_id" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "workflows" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "workflows_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"name" text NOT NULL,
+	"steps" json NOT NULL,
+	"agent_id" text NOT NULL,
+	"trigger" json NOT NULL,
+	"timezone" text NOT NULL,
+	"notify" text NOT NULL,
+	"encrypted_secret" text,
+	"paused" boolean DEFAULT false NOT NULL,
+	"pause_reason" text,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"armed_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"due_at" timestamp (3) with time zone,
+	"advance_at" timestamp (3) with time zone,
+	"checked_at" timestamp (3) with time zone,
+	"problem" json,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "conversations" (
 	"id" text PRIMARY KEY NOT NULL,
 	"tenant_id" text NOT NULL,
@@ -252,6 +304,7 @@ CREATE TABLE "conversations" (
 	"title_source" text DEFAULT 'draft' NOT NULL,
 	"pinned" boolean DEFAULT false NOT NULL,
 	"temporary" boolean DEFAULT false NOT NULL,
+	"unattended" boolean DEFAULT false NOT NULL,
 	"active_turn_id" text,
 	"turn_count" integer DEFAULT 0 NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
@@ -552,6 +605,7 @@ ALTER TABLE "memories" ADD CONSTRAINT "memories_merged_by_memory_changes_id_fk" 
 ALTER TABLE "memory_changes" ADD CONSTRAINT "memory_changes_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memory_changes" ADD CONSTRAINT "memory_changes_memory_id_memories_id_fk" FOREIGN KEY ("memory_id") REFERENCES "public"."memories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memory_settings" ADD CONSTRAINT "memory_settings_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "reminders" ADD CONSTRAINT "reminders_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "learned_skill_sources" ADD CONSTRAINT "learned_skill_sources_skill_id_learned_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."learned_skills"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "learned_skill_sources" ADD CONSTRAINT "learned_skill_sources_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "learned_skill_uses" ADD CONSTRAINT "learned_skill_uses_skill_id_learned_skills_id_fk" FOREIGN KEY ("skill_id") REFERENCES "public"."learned_skills"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -559,6 +613,8 @@ ALTER TABLE "learned_skill_uses" ADD CONSTRAINT "learned_skill_uses_turn_id_turn
 ALTER TABLE "learned_skills" ADD CONSTRAINT "learned_skills_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "turn_ratings" ADD CONSTRAINT "turn_ratings_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "todos" ADD CONSTRAINT "todos_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "workflow_runs" ADD CONSTRAINT "workflow_runs_workflow_id_workflows_id_fk" FOREIGN KEY ("workflow_id") REFERENCES "public"."workflows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "workflows" ADD CONSTRAINT "workflows_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "conversations" ADD CONSTRAINT "conversations_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "artifacts" ADD CONSTRAINT "artifacts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "artifacts" ADD CONSTRAINT "artifacts_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -606,11 +662,18 @@ CREATE INDEX "memories_tenant_id_user_id_type_position_index" ON "memories" USIN
 CREATE INDEX "memories_merged_by_index" ON "memories" USING btree ("merged_by") WHERE "memories"."merged_by" is not null;--> statement-breakpoint
 CREATE INDEX "memory_changes_memory_id_index" ON "memory_changes" USING btree ("memory_id");--> statement-breakpoint
 CREATE INDEX "memory_changes_tenant_id_user_id_turn_id_index" ON "memory_changes" USING btree ("tenant_id","user_id","turn_id");--> statement-breakpoint
+CREATE INDEX "reminders_tenant_id_user_id_position_index" ON "reminders" USING btree ("tenant_id","user_id","position");--> statement-breakpoint
 CREATE UNIQUE INDEX "learned_skill_uses_skill_id_turn_id_run_id_index" ON "learned_skill_uses" USING btree ("skill_id","turn_id","run_id");--> statement-breakpoint
 CREATE INDEX "learned_skill_uses_skill_id_position_index" ON "learned_skill_uses" USING btree ("skill_id","position");--> statement-breakpoint
 CREATE INDEX "learned_skills_tenant_id_user_id_agent_index" ON "learned_skills" USING btree ("tenant_id","user_id","agent");--> statement-breakpoint
 CREATE INDEX "learned_skills_tenant_id_sharing_agent_index" ON "learned_skills" USING btree ("tenant_id","sharing","agent");--> statement-breakpoint
 CREATE INDEX "todos_tenant_id_user_id_position_index" ON "todos" USING btree ("tenant_id","user_id","position");--> statement-breakpoint
+CREATE UNIQUE INDEX "workflow_runs_workflow_id_key_index" ON "workflow_runs" USING btree ("workflow_id","key");--> statement-breakpoint
+CREATE INDEX "workflow_runs_workflow_id_position_index" ON "workflow_runs" USING btree ("workflow_id","position");--> statement-breakpoint
+CREATE INDEX "workflow_runs_workflow_id_created_at_index" ON "workflow_runs" USING btree ("workflow_id","created_at");--> statement-breakpoint
+CREATE INDEX "workflow_runs_turn_id_index" ON "workflow_runs" USING btree ("turn_id");--> statement-breakpoint
+CREATE INDEX "workflow_runs_open_index" ON "workflow_runs" USING btree ("workflow_id") WHERE "workflow_runs"."stage" in ('queued', 'started');--> statement-breakpoint
+CREATE INDEX "workflows_tenant_id_user_id_position_index" ON "workflows" USING btree ("tenant_id","user_id","position");--> statement-breakpoint
 CREATE UNIQUE INDEX "conversations_tenant_id_user_id_session_id_index" ON "conversations" USING btree ("tenant_id","user_id","session_id");--> statement-breakpoint
 CREATE INDEX "conversations_tenant_id_user_id_updated_at_index" ON "conversations" USING btree ("tenant_id","user_id","updated_at");--> statement-breakpoint
 CREATE INDEX "artifacts_conversation_index" ON "artifacts" USING btree ("conversation_id");--> statement-breakpoint
