@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { StepArtifacts } from '@/components/files/step-artifacts';
 import { mainRunId } from '@/lib/core/journal/events';
 import { currentDraft, type Draft, type Drafts } from '@/lib/core/journal/feed';
 import {
@@ -8,6 +9,7 @@ import {
   type TurnState,
   visibleSteps,
 } from '@/lib/core/journal/state';
+import { mayHaveRefusedImages } from '@/lib/core/prompts/images';
 import { CallList, UndoCall } from './call-list';
 import { Markdown } from './markdown/markdown';
 import { Reasoning } from './reasoning';
@@ -32,6 +34,7 @@ function Step({ turn, step, draft }: StepProps): ReactNode {
         </div>
       )}
       <CallList turn={turn} step={step} />
+      <StepArtifacts turn={turn} step={step} />
     </>
   );
 }
@@ -42,8 +45,9 @@ function activityOf(turn: TurnState, draft: Draft | undefined): string | null {
   if (draft?.text.trim()) return 'Writing…';
   if (draft?.reasoning.trim()) return null;
   if (callsOfRun(turn, mainRunId).some(({ result }) => !result)) return null;
-  const error = turn.runs[mainRunId]?.steps.findLast(({ ended }) => ended)?.error;
-  return error ? `${error.message} Trying again…` : 'Thinking…';
+  const last = turn.runs[mainRunId]?.steps.findLast(({ ended }) => ended);
+  if (last && mayHaveRefusedImages(last)) return 'Trying again without the images…';
+  return last?.error ? `${last.error.message} Trying again…` : 'Thinking…';
 }
 
 interface AnswerProps {

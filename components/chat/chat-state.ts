@@ -1,4 +1,5 @@
 import type { TurnNode, TurnTree } from '@/lib/core/conversations/tree';
+import type { FileRef } from '@/lib/core/journal/events';
 import { applyFrame, type Drafts, type Frame } from '@/lib/core/journal/feed';
 import { hasEnded, type TurnState } from '@/lib/core/journal/state';
 
@@ -13,6 +14,7 @@ export interface Outgoing {
   /** Its `Idempotency-Key`, kept through every attempt. */
   key: string;
   text: string;
+  files?: FileRef[];
   model: string;
   turnId: string | null;
   error: string | null;

@@ -4,6 +4,7 @@ import { useSearchParams } from 'next/navigation';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { MenuChat } from '@/components/shell/chat-menu';
 import { pathTo } from '@/lib/core/conversations/tree';
+import type { FileRef } from '@/lib/core/journal/events';
 import { ChatFrame } from './chat-frame';
 import { ChatHeader } from './chat-header';
 import type { ChatSettings } from './chat-settings';
@@ -50,7 +51,10 @@ export function Chat({ sessionId, saved, snapshot, settings, onAccepted }: ChatP
   const tracedTurnId = useSearchParams().get(traceParameter);
   const [health, setHealth] = useState<FeedHealth>('live');
 
-  const send = model && ((text: string) => deliver({ key: randomId(), text, model: model.id }));
+  const send =
+    model &&
+    ((text: string, files?: FileRef[]) =>
+      deliver({ key: randomId(), text, files, model: model.id }));
   const isEmpty = path.length === 0 && outbox.length === 0;
   // A new chat moves to its own page once its message is accepted, and is followed from there.
   const followed = saved ? turnsToFollow(state) : [];

@@ -1,19 +1,26 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
 import { useAction } from '@/components/api';
+import { AttachButton, DropTarget, pastedFiles } from '@/components/files/attach-controls';
+import { TrayView } from '@/components/files/tray-view';
+import { useTray } from '@/components/files/use-tray';
+import { plural } from '@/components/format';
 import { useShell } from '@/components/shell/shell-context';
 import { Button } from '@/components/ui/button';
+import { fileLimits } from '@/lib/core/files/limits';
+import type { FileRef } from '@/lib/core/journal/events';
 import type { TurnState } from '@/lib/core/journal/state';
 import { MessageInput, messageFormClasses } from './message-input';
 import { useTurnActions } from './turn-actions';
 
 interface ComposerProps {
-  /** What the unsent text is kept under. */
+  /** What the unsent text and files are kept under. */
   unsentKey: string;
   /** The turn that has not ended, if there is one. */
   busyWith: TurnState | undefined;
   /** Undefined while there is no model to send to. */
-  onSend: ((text: string) => void) | undefined;
+  onSend: ((text: string, files: FileRef[]) => void) | undefined;
   /** Controls for the left of the bottom row. */
   children: ReactNode;
 }
@@ -28,7 +35,16 @@ export function Composer({ unsentKey, busyWith, onSend, children }: ComposerProp
   const { stop } = useTurnActions();
   const stopping = useAction();
   const [text, setText] = useState(() => unsent.get(unsentKey) ?? '');
-  const hasText = text.trim() !== '';
+  const { tray, items } = useTray(unsentKey);
+  const isHeldUp = items.some(({ upload }) => !upload);
+  const isReady = !isHeldUp && (text.trim() !== '' || items.length > 0);
+
+  function attach(files: File[]): void {
+    const left = tray.add(files);
+    if (left === 0) return;
+    const limit = `A message takes at most ${fileLimits.filesInMessage} files`;
+    toast.error(`${limit}, so ${plural(left, 'was', 'were')} left out.`);
+  }
 
   function change(value: string): void {
     setText(value);
@@ -40,19 +56,31 @@ export function Composer({ unsentKey, busyWith, onSend, children }: ComposerProp
       className={messageFormClasses}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!onSend || !hasText) return;
+        if (isHeldUp) toast.info('The message can be sent once its files are uploaded or removed.');
+        if (!onSend || !isReady) return;
         change('');
-        onSend(text);
+        onSend(text, tray.take());
       }}
     >
+      <DropTarget onFiles={attach} />
+      <TrayView tray={tray} items={items} />
       <MessageInput
         aria-label="Message"
         placeholder={placeholderFor(busyWith)}
         value={text}
         onChange={change}
+        onPaste={(event) => {
+          const files = pastedFiles(event.clipboardData);
+          if (files.length === 0) return;
+          event.preventDefault();
+          attach(files);
+        }}
       />
       <div className="flex items-center gap-2 p-2 pt-1">
-        <div className="flex min-w-0 flex-1">{children}</div>
+        <div className="flex min-w-0 flex-1 items-center gap-1">
+          <AttachButton onFiles={attach} />
+          {children}
+        </div>
         {busyWith && (
           <Button
             size="sm"
@@ -68,7 +96,7 @@ export function Composer({ unsentKey, busyWith, onSend, children }: ComposerProp
           variant="primary"
           size="icon"
           aria-label="Send"
-          disabled={!onSend || !hasText}
+          disabled={!onSend || !isReady}
         >
           <ArrowUp />
         </Button>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { SentFiles } from '@/components/files/sent-files';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
@@ -25,6 +26,7 @@ export function OutgoingMessage({ message, onRetry, onDiscard }: OutgoingMessage
   );
   return (
     <div>
+      <SentFiles files={message.files} />
       <Bubble text={message.text}>
         {message.error && <CopyButton text={message.text} label="Copy message" />}
       </Bubble>

@@ -1,14 +1,18 @@
 import { CornerDownRight, FlaskConical } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { ApprovalCard } from '@/components/approvals/approval-card';
+import { SentFiles } from '@/components/files/sent-files';
 import { MemoryFootnote } from '@/components/memory/memory-footnote';
 import { Badge } from '@/components/ui/badge';
+import { Notice } from '@/components/ui/notice';
 import type { Drafts } from '@/lib/core/journal/feed';
 import { stepsOf, type TurnState } from '@/lib/core/journal/state';
+import { imageWarnings } from '@/lib/core/prompts/images';
 import { Answer } from './answer';
 import { BranchSwitcher } from './branch-switcher';
 import { CompactionMarker } from './compaction-marker';
 import { Markdown } from './markdown/markdown';
+import { MessageOrigin } from './message-origin';
 import { TurnFooter } from './turn-footer';
 import { Outcome, Queued, TurnWarnings } from './turn-notices';
 import { Bubble, UserMessage } from './user-message';
@@ -58,6 +62,8 @@ export const TurnView = memo(function TurnView({
     <article aria-busy={turn.status === 'running'} data-status={turn.status}>
       <Seed turn={turn} />
       <CompactionMarker turn={turn} />
+      <MessageOrigin accepted={turn.accepted} />
+      <SentFiles files={turn.accepted.attachments} />
       {message === null ? (
         <div className="mb-2 flex min-h-7 items-center gap-2 text-[13px] text-muted-foreground">
           <CornerDownRight className="size-3.5" />
@@ -76,6 +82,11 @@ export const TurnView = memo(function TurnView({
         {cutAt === null && (
           <>
             <TurnWarnings turn={turn} />
+            {imageWarnings(turn).map((warning) => (
+              <Notice key={warning} tone="info">
+                {warning}
+              </Notice>
+            ))}
             <ApprovalCard turn={turn} />
             <Outcome turn={turn} isLast={isLast} />
             {turn.ended && <MemoryFootnote turn={turn} />}

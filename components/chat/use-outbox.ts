@@ -20,12 +20,13 @@ export function useOutbox({
   temporary,
   dispatch,
   onAccepted,
-}: OutboxOptions): (message: Pick<Outgoing, 'key' | 'text' | 'model'>) => void {
+}: OutboxOptions): (message: Pick<Outgoing, 'key' | 'text' | 'files' | 'model'>) => void {
   const line = useRef({ last: Promise.resolve(), waiting: 0 });
 
   async function deliver(message: Outgoing): Promise<void> {
     const body = {
       messages: [{ role: 'user', content: message.text }],
+      file_ids: message.files?.map(({ id }) => id),
       session_id: sessionId,
       model: message.model,
       temporary,

@@ -10,12 +10,14 @@ import { useTurnActions } from './turn-actions';
 export function Bubble({ text, children }: { text: string; children?: ReactNode }): ReactNode {
   return (
     <div className="group flex flex-col items-end gap-1">
-      <p
-        dir="auto"
-        className="max-w-[85%] rounded-2xl rounded-br-md bg-selected/60 px-4 py-2.5 text-[15px] leading-6 wrap-anywhere whitespace-pre-wrap"
-      >
-        {text}
-      </p>
+      {text.trim() && (
+        <p
+          dir="auto"
+          className="max-w-[85%] rounded-2xl rounded-br-md bg-selected/60 px-4 py-2.5 text-[15px] leading-6 wrap-anywhere whitespace-pre-wrap"
+        >
+          {text}
+        </p>
+      )}
       <div className="flex min-h-7 flex-wrap items-center justify-end gap-x-1">{children}</div>
     </div>
   );
@@ -71,7 +73,7 @@ export function UserMessage({
   return (
     <Bubble text={message.text}>
       <div className="flex opacity-0 transition-opacity group-hover:opacity-100 focus-within:opacity-100 pointer-coarse:opacity-100">
-        <CopyButton text={message.text} label="Copy message" />
+        {message.text && <CopyButton text={message.text} label="Copy message" />}
         <IconButton label="Edit" onClick={() => setEditing(true)}>
           <Pencil />
         </IconButton>

@@ -106,6 +106,8 @@ function Part({ part }: { part: Exclude<ModelMessage['content'], string>[number]
           <Prose className="text-muted-foreground">{part.text}</Prose>
         </Labelled>
       );
+    case 'file':
+      return <Prose className="text-muted-foreground">{`[Image: ${part.filename}]`}</Prose>;
     case 'tool-call':
       return <Data label={`Calls ${part.toolName}`} value={part.input} />;
     case 'tool-result':

@@ -24,6 +24,10 @@ function SafeLink({ href = '', id, children }: ComponentProps<'a'> & ExtraProps)
 
 /** Loading an image would send its address, and whatever a model put in it, to someone else. */
 function BlockedImage({ src, alt }: ComponentProps<'img'> & ExtraProps): ReactNode {
+  // The chat shows an artifact by itself, and models embed it again all the same.
+  if (typeof src === 'string' && /^\/v1\/artifacts\/\w+$/.test(src)) {
+    return <SafeLink href={src}>{alt || 'Image'}</SafeLink>;
+  }
   return (
     <span
       title={typeof src === 'string' ? src : undefined}

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { cutText, excerpt } from '@/lib/platform/text';
+import { formatSize } from '../files/limits';
+import type { FileRef } from '../journal/events';
 import { statusOf, summaryOf } from '../journal/state';
 import { messagesOf, speakers } from '../trace/messages';
 import { traceOf } from '../trace/trace';
@@ -66,12 +68,33 @@ interface Passage {
 function passagesOf(entry: PathEntry): Passage[] {
   const calls = Object.values(entry.turn.calls)
     .filter((call) => isInherited(entry, call))
-    .map((call) =>
+    .flatMap((call) => [
       note(call.seq, `${call.agent} · ${call.name}: ${summaryOf(call)} (${statusOf(call)})`),
-    );
-  return [...messagesOf([entry]), ...calls, ...endingOf(entry)].toSorted(
+      ...call.artifacts.map((file) => note(call.seq, `Made ${describeFile(file)}`)),
+    ]);
+  return [...wordsOf(entry), ...calls, ...endingOf(entry)].toSorted(
     (first, second) => first.seq - second.seq,
   );
+}
+
+/** With the files and the sender that came with the turn's message, which is the user's last. */
+function wordsOf(entry: PathEntry): Passage[] {
+  const { attachments = [], started_by: sender } = entry.turn.accepted;
+  const notes = [
+    ...(sender ? [`Sent by the ${sender.kind} “${sender.name}”`] : []),
+    ...attachments.map((file) => `Attached ${describeFile(file)}`),
+  ].map((text) => `> ${plain(text)}`);
+  const messages = messagesOf([entry]);
+  const own = messages.findLast(({ role }) => role === 'user');
+  return messages.map((message) =>
+    message === own
+      ? { ...message, content: [message.content, ...notes].filter(Boolean).join('\n\n') }
+      : message,
+  );
+}
+
+function describeFile({ name, size }: FileRef): string {
+  return `${name} (${formatSize(size)})`;
 }
 
 function endingOf({ turn: { ended, status }, through }: PathEntry): Passage[] {

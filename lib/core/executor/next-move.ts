@@ -10,6 +10,7 @@ import {
   type StepState,
   type TurnState,
 } from '../journal/state';
+import { mayHaveRefusedImages } from '../prompts/images';
 import { limits } from './limits';
 
 export interface Ask {
@@ -87,7 +88,9 @@ function nextAttempt(
   );
   const latest = failures.at(-1);
   const model = (latest ?? answered)?.prompt.model ?? run.spec.model;
-  if (!latest?.error) return { kind: 'ask', model, waitMs: 0, tokenCap };
+  // The next attempt leaves the images out, so they cannot be blamed twice.
+  if (!latest?.error || mayHaveRefusedImages(latest))
+    return { kind: 'ask', model, waitMs: 0, tokenCap };
 
   const { code, message, retryAfterMs } = latest.error;
   const onThisModel = failures.filter((step) => step.prompt.model === model);

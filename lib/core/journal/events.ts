@@ -74,6 +74,8 @@ export interface CallPart {
 
 export type ResponsePart = TextPart | CallPart;
 
+export type ImageFate = 'shown' | 'refused' | 'no_room' | 'unreadable';
+
 /** What the pre-model hooks did to the history, by the index of each block in it. */
 export interface HistoryEdits {
   /** Half-open ranges of blocks left out. */
@@ -82,6 +84,8 @@ export interface HistoryEdits {
   shortened: Record<string, number>;
   /** The refs of notes and passages left out, as deleted or revoked since. */
   withdrawn: string[];
+  /** What became of each attached image, by its id. Left out where the history has none. */
+  images?: Record<string, ImageFate>;
 }
 
 /** Something that a capability recalled for a run. It rides with the run's first message. */

@@ -33,7 +33,10 @@ export function chooseCut(blocks: Block[], budget: number): Cut | undefined {
 
 /** Notes and passages are left out: once in a summary, they could not be withdrawn. */
 function linesOf(block: Block): string[] {
-  if (block.kind === 'user') return [`User: ${block.text}`];
+  if (block.kind === 'user') {
+    const files = block.attachments?.map(({ name }) => `User attached ${JSON.stringify(name)}`);
+    return [`User: ${block.text}`, ...(files ?? [])];
+  }
   if (block.kind === 'assistant') return [`Assistant: ${block.text}`];
   const said = textOf(block.parts).trim();
   const calls = block.calls.map((call) => {

@@ -63,6 +63,7 @@ export async function rebuildPrompt(
     dropped,
     shortened,
     withdrawn,
+    images: found.prompt.images,
     estimated_tokens,
     digest,
     verified: rebuilt === digest,

@@ -1,9 +1,10 @@
-import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
+import type { AssistantContent, ModelMessage, ToolResultPart, UserContent } from 'ai';
 import { sha256 } from '@/lib/platform/crypto/hash';
 import { cutText } from '@/lib/platform/text';
-import type { HistoryEdits, ProviderData } from '../journal/events';
+import type { FileRef, HistoryEdits, ProviderData } from '../journal/events';
 import type { CallState } from '../journal/state';
 import type { Block, Request } from './history';
+import { fateOf, imagesOf } from './images';
 import { noEdits } from './plan';
 import { withoutWithdrawn } from './withdraw';
 
@@ -24,14 +25,43 @@ export function renderMessages(
     .flatMap((block): ModelMessage[] => {
       if (block.kind === 'step') return renderStep(block, edits, block.model === model, usedIds);
       if (block.kind === 'assistant') return [{ role: 'assistant', content: block.text }];
-      return [{ role: 'user', content: requestText(block, edits) }];
+      return [{ role: 'user', content: requestContent(block, edits) }];
     });
 }
 
-export function requestText(
-  { summary, context, notes, text }: Request,
-  edits: HistoryEdits,
-): string {
+/** What a message holds in place of an image's bytes, until the moment that it is sent. */
+export function imageReference({ sha256: hash }: FileRef): string {
+  return `sha256:${hash}`;
+}
+
+function requestContent(request: Request, edits: HistoryEdits): UserContent {
+  const text = requestText(request, edits);
+  const shown = imagesOf(request).filter((image) => fateOf(edits, image) === 'shown');
+  if (shown.length === 0) return text;
+  const parts = shown.map((image) => ({
+    type: 'file' as const,
+    mediaType: image.media_type,
+    filename: image.name,
+    data: imageReference(image),
+  }));
+  return [{ type: 'text', text }, ...parts];
+}
+
+function unseenImages(request: Request, edits: HistoryEdits): string[] {
+  return imagesOf(request).flatMap((image) => {
+    const fate = fateOf(edits, image);
+    if (fate === 'shown') return [];
+    const why = {
+      refused: 'this model does not take it',
+      no_room: 'there is no room for it',
+      unreadable: 'it is damaged or too large',
+    }[fate];
+    return `You cannot see the image ${JSON.stringify(image.name)}: ${why}. Do not guess what it shows.`;
+  });
+}
+
+export function requestText(request: Request, edits: HistoryEdits): string {
+  const { summary, context, notes, text } = request;
   const standing = notes.filter(({ ref }) => !edits.withdrawn.includes(ref));
   const lists = Array.from(
     Map.groupBy(standing, ({ heading }) => heading),
@@ -39,7 +69,7 @@ export function requestText(
   );
   const earlier = summary ? [`Summary of the conversation before this message:\n${summary}`] : [];
   // A note or a summary must not be able to end the block, and pass for the user's own words.
-  const lines = [...earlier, context, ...lists]
+  const lines = [...earlier, context, ...unseenImages(request, edits), ...lists]
     .filter(Boolean)
     .join('\n')
     .replaceAll('</context>', '</ context>');

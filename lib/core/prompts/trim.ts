@@ -2,6 +2,7 @@ import { estimateTokens } from '@/lib/platform/text';
 import type { HistoryEdits } from '../journal/events';
 import type { CallState } from '../journal/state';
 import type { Block } from './history';
+import { fateOf, imagesOf, tokensPerImage } from './images';
 import type { PreModelHook } from './plan';
 import { isDropped, requestText, resultText } from './render';
 
@@ -11,7 +12,10 @@ export const longestPreviewTokens = 12_000;
 
 function tokensOf(block: Block, edits: HistoryEdits): number {
   if (block.kind === 'assistant') return tokensPerMessage + estimateTokens(block.text);
-  if (block.kind === 'user') return tokensPerMessage + estimateTokens(requestText(block, edits));
+  if (block.kind === 'user') {
+    const images = imagesOf(block).filter((image) => fateOf(edits, image) === 'shown').length;
+    return tokensPerMessage + estimateTokens(requestText(block, edits)) + images * tokensPerImage;
+  }
   const texts = [
     ...block.parts.map((part) =>
       part.type === 'call' ? part.name + JSON.stringify(part.input) : part.text,

@@ -8,6 +8,7 @@ import { newId } from '@/lib/platform/ids';
 import { excerpt } from '@/lib/platform/text';
 import { type Conversation, conversations } from '../conversations/schema';
 import type { Core } from '../core';
+import { attachUploads } from '../files/attach';
 import { insertEvents, leaseSeconds } from '../journal/append';
 import { link } from '../journal/chain';
 import { mainRunId, type Payloads } from '../journal/events';
@@ -16,7 +17,7 @@ import { announceMail } from './mailbox';
 import { queues } from './names';
 import { turns } from './schema';
 
-export type TurnInput = Omit<Payloads['turn_accepted'], 'tenant_id' | 'user_id'>;
+export type TurnInput = Omit<Payloads['turn_accepted'], 'tenant_id' | 'user_id' | 'attachments'>;
 
 export interface Idempotency {
   key: string;
@@ -26,6 +27,8 @@ export interface Idempotency {
 
 export interface TurnRequest {
   input: TurnInput;
+  /** The actor's uploads that come with the message. */
+  fileIds?: string[];
   /** Where a branch begins. With none, the turn follows the active branch, or starts the session. */
   fork?: { conversationId: string; turnId: string | null; seq: number | null };
 }
@@ -83,7 +86,7 @@ async function insertTurn(
   idempotency: Idempotency | undefined,
 ): Promise<{ turnId: string; superseded: string[] }> {
   const { tenantId, userId } = actor;
-  const { input, fork } = request;
+  const { input, fork, fileIds } = request;
   const turnId = newId('turn');
   await checkRate(core, tx, actor);
   const conversation = await lockConversation(tx, actor, request);
@@ -99,7 +102,11 @@ async function insertTurn(
   if (input.temporary && !temporary) {
     throw new AppError('conflict', 'temporary: Only a new session can be made temporary.');
   }
-  const payload = { tenant_id: tenantId, user_id: userId, ...input, seed, temporary };
+  const attachments = fileIds?.length
+    ? await attachUploads(tx, { actor, conversationId: conversation.id }, fileIds)
+    : undefined;
+  const payload = { tenant_id: tenantId, user_id: userId, ...input, seed, temporary, attachments };
+  const draftTitle = conversation.title || excerpt(attachments?.[0]?.name ?? '', 60);
   const first = link(turnId, null, { run_id: mainRunId, type: 'turn_accepted', payload });
   const row = tx
     .insert(turns)
@@ -121,7 +128,7 @@ async function insertTurn(
   await tx.execute(insertEvents(row.getSQL(), [first]));
   await tx
     .update(conversations)
-    .set({ activeTurnId: turnId })
+    .set({ activeTurnId: turnId, title: draftTitle })
     .where(eq(conversations.id, conversation.id));
   await core.jobs.send(tx, queues.turn, turnId, core.engine.isDraining ? 0 : leaseSeconds);
   return { turnId, superseded };

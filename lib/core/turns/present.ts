@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@/lib/platform/json';
+import { type ArtifactLink, artifactLink } from '../files/artifact-link';
 import type { Failure, Fix, Preview, TracedTarget, Usage } from '../journal/events';
 import {
   answerOf,
@@ -13,6 +14,7 @@ import {
   type TurnStatus,
   usageOf,
 } from '../journal/state';
+import { imageWarnings } from '../prompts/images';
 
 export interface CallView {
   id: string;
@@ -62,7 +64,7 @@ export interface TurnView {
   message: { role: 'assistant'; content: string };
   tool_calls: CallView[];
   approvals: ApprovalView[];
-  artifacts: never[];
+  artifacts: ArtifactLink[];
   follow_ups: string[];
   warnings: string[];
   usage: Usage;
@@ -110,6 +112,7 @@ export function presentTurn(turn: TurnState, sealed: boolean): TurnView {
     ...(turn.started?.notices ?? []),
     ...calls.flatMap((call) => call.handoff?.warnings ?? []),
     ...steps.flatMap((step) => step.warnings),
+    ...imageWarnings(turn),
   ]);
   return {
     turn_id: turn.id,
@@ -121,7 +124,7 @@ export function presentTurn(turn: TurnState, sealed: boolean): TurnView {
     message: { role: 'assistant', content: answerOf(turn) },
     tool_calls: calls.map(presentCall),
     approvals: pendingApprovals(turn).flatMap(presentApproval),
-    artifacts: [],
+    artifacts: calls.flatMap((call) => call.artifacts).map(artifactLink),
     follow_ups: followUpsOf(turn),
     warnings: [...warnings],
     usage: usageOf(turn),

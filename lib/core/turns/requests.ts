@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { timeZoneSchema } from '@/lib/platform/time';
+import { fileLimits } from '../files/limits';
 
 const messageCharacters = 500_000;
 const tooLong = `A message may have ${messageCharacters} characters at most.`;
+const onlyText = 'The last message may hold only text. Send files to /v1/files, and give file_ids.';
 
 const partsSchema = z.array(z.looseObject({ type: z.string(), text: z.string().optional() }));
 
@@ -36,7 +38,7 @@ const turnOptions = {
   model: z.string().min(1).max(300).nullish(),
 };
 
-export const chatSchema = z.object({
+const chatFields = z.object({
   ...turnOptions,
   messages: z
     .array(messageSchema)
@@ -46,8 +48,7 @@ export const chatSchema = z.object({
       const last = messages.at(-1);
       if (!last) return;
       if (last.role !== 'user') context.addIssue("The last message must have the role 'user'.");
-      else if (!last.isTextOnly) context.addIssue('The last message may hold only text.');
-      else if (!last.content.trim()) context.addIssue('The last message is empty.');
+      else if (!last.isTextOnly) context.addIssue(onlyText);
     }),
   tenant_id: z.string().nullish(),
   user_id: z.string().nullish(),
@@ -59,8 +60,17 @@ export const chatSchema = z.object({
     .nullish(),
   agent_id: z.string().min(1).max(200).nullish(),
   temporary: z.boolean().nullish().describe('Start a chat that neither reads nor writes memory'),
-  file_ids: z.array(z.string().max(200)).max(100).nullish(),
+  file_ids: z
+    .array(z.string().max(200))
+    .max(fileLimits.filesInMessage, `A message takes at most ${fileLimits.filesInMessage} files.`)
+    .nullish()
+    .describe('Uploads to attach, from POST /v1/files'),
 });
+
+export const chatSchema = chatFields.refine(
+  ({ messages, file_ids }) => messages.at(-1)?.content.trim() !== '' || Boolean(file_ids?.length),
+  { path: ['messages'], error: 'The last message is empty.' },
+);
 
 export const branchSchema = z.object({
   ...turnOptions,

@@ -24,9 +24,9 @@ export function startChat(
 ): Promise<string> {
   const message = body.messages.at(-1)?.content ?? '';
   const agent = findAgent(body.agent_id ?? 'default');
-  const repeat = idempotency(key, ['chat', body.session_id ?? null, agent.id, message]);
+  const fileIds = body.file_ids ?? [];
+  const repeat = idempotency(key, ['chat', body.session_id ?? null, agent.id, message, ...fileIds]);
   return acceptTurn(core, actor, repeat, async () => {
-    if (body.file_ids?.[0] !== undefined) throw notFound(`The file ${body.file_ids[0]}`);
     const seed = body.messages
       .slice(0, -1)
       .flatMap(({ role, content }) =>
@@ -44,6 +44,7 @@ export function startChat(
         seed,
         temporary: body.temporary || undefined,
       },
+      fileIds,
     };
   });
 }
@@ -61,7 +62,16 @@ export function branchBeforeTurn(
     forkOf(core, actor, turnId, body, (row, { accepted }) => {
       const message = body.message ?? accepted.message;
       const trigger = message === accepted.message ? 'regenerate' : 'edit';
-      return { from: [row.parentTurnId, row.parentSeq], trigger, message, seed: accepted.seed };
+      return {
+        from: [row.parentTurnId, row.parentSeq],
+        trigger,
+        message,
+        seed: accepted.seed,
+        fileIds: accepted.attachments?.map(({ id }) => id),
+        data: accepted.data,
+        // Once edited, the message is the user's own.
+        started_by: trigger === 'regenerate' ? accepted.started_by : undefined,
+      };
     }),
   );
 }
@@ -101,7 +111,8 @@ export function retryTurn(
   );
 }
 
-type Fork = Pick<TurnInput, 'trigger' | 'message' | 'seed'> & {
+type Fork = Pick<TurnInput, 'trigger' | 'message' | 'seed' | 'data' | 'started_by'> & {
+  fileIds?: string[];
   from: [turnId: string | null, seq: number | null];
 };
 
@@ -114,12 +125,13 @@ async function forkOf(
 ): Promise<TurnRequest> {
   const { row } = await findTurn(core.db, actor, turnId);
   const turn = foldTurn(turnId, await readEvents(core.db, turnId));
-  const { from, ...input } = describe(row, turn);
+  const { from, fileIds, ...input } = describe(row, turn);
   const { session_id, agent_id, timezone, model } = turn.accepted;
   const wanted = { ...options, timezone: options.timezone ?? timezone };
   const settings = await settingsFor(core, actor, wanted, model);
   return {
     input: { session_id, agent_id, ...settings, ...input },
+    fileIds,
     fork: { conversationId: row.conversationId, turnId: from[0], seq: from[1] },
   };
 }

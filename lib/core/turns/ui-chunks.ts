@@ -1,4 +1,5 @@
 import type { UIMessageChunk } from 'ai';
+import { artifactLink } from '../files/artifact-link';
 import { type JournalEvent, mainRunId } from '../journal/events';
 import { currentDraft } from '../journal/feed';
 import { applyEvent, foldTurn } from '../journal/fold';
@@ -94,6 +95,11 @@ export class UiChunks {
       const decision = call.decision?.decision ?? null;
       for (const view of presentApproval(call))
         this.#data('approval', view.id, { ...view, decision });
+    }
+    if (event.type === 'artifact_saved') {
+      const link = artifactLink(event.payload);
+      this.#out.push({ type: 'file', url: link.url, mediaType: link.media_type });
+      this.#data('artifact', link.id, { ...link, call_id: call.id });
     }
     const parent = turn.calls[call.runId];
     if (parent) this.#handoff(turn, parent);

@@ -1,0 +1,18 @@
+import { listUploads, presentUpload, uploadFile } from '@/lib/core/files/uploads';
+import { pageQuerySchema } from '@/lib/platform/http/pagination';
+import { route } from '@/lib/route';
+
+export const GET = route({
+  summary: 'List the files that you uploaded, newest first',
+  role: 'member',
+  query: pageQuerySchema,
+  handle: ({ runtime, actor, query }) => listUploads(runtime.db, actor, query),
+});
+
+export const POST = route({
+  summary: "Upload a file to name in a message's file_ids: multipart, with one field file",
+  role: 'member',
+  status: 201,
+  handle: async ({ runtime, actor, request }) =>
+    presentUpload(await uploadFile(runtime, actor, request)),
+});

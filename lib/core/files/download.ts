@@ -1,0 +1,37 @@
+import type { Owner } from '@/lib/platform/auth/actor';
+import type { Db } from '@/lib/platform/db/database';
+import type { StoredFile } from './artifacts';
+import { streamContent } from './content';
+import { isPicture } from './media-types';
+
+/**
+ * The bytes, streamed. All but plain pictures are attachments, which a browser saves and never
+ * opens, so no page or SVG runs with our origin. An `<img>` shows an SVG all the same, without scripts.
+ */
+export function downloadOf(db: Db, owner: Owner, file: StoredFile): Response {
+  const { name, mediaType, content } = file;
+  const chunks = streamContent(db, owner, content);
+  const body = new ReadableStream<Uint8Array>({
+    async pull(stream) {
+      const chunk = await chunks.next();
+      if (chunk.done) stream.close();
+      else stream.enqueue(chunk.value);
+    },
+  });
+  const disposition = isPicture(mediaType) ? 'inline' : 'attachment';
+  const plainName = name.replaceAll(/[^\w. -]/g, '_');
+  const fullName = encodeURIComponent(name).replaceAll(
+    /['()*]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+  );
+  return new Response(body, {
+    headers: {
+      'Content-Type': mediaType,
+      'Content-Length': String(content.size),
+      'Content-Disposition': `${disposition}; filename="${plainName}"; filename*=UTF-8''${fullName}`,
+      'Content-Security-Policy': 'sandbox',
+      'X-Content-Type-Options': 'nosniff',
+      'Cache-Control': 'no-store, no-transform',
+    },
+  });
+}

@@ -1,0 +1,114 @@
+import { Readable } from 'node:stream';
+import { Busboy, type BusboyInstance } from '@fastify/busboy';
+import { z } from 'zod';
+import type { Owner } from '@/lib/platform/auth/actor';
+import type { Claims } from '@/lib/platform/auth/authenticate';
+import type { Db } from '@/lib/platform/db/database';
+import { AppError } from '@/lib/platform/errors';
+import { parseInput } from '@/lib/platform/http/input';
+import { cleanText } from '@/lib/platform/text';
+import { isToolError } from '../tools/tool';
+import { type Content, writeContent } from './content';
+import { fileLimits, formatSize, megabyte } from './limits';
+import { tidyFileName } from './names';
+import { releaseContents } from './remove';
+
+export interface ReceivedFile {
+  name: string;
+  declaredType: string;
+  content: Content;
+}
+
+const largestBody = fileLimits.fileBytes + megabyte;
+const claim = z.string().min(1).max(200).optional();
+const claimsSchema = z.object({ tenant_id: claim, user_id: claim });
+
+/** Stores the form's one `file` as it arrives. `claims` is whom the form or the query names. */
+export async function receiveUpload(
+  db: Db,
+  owner: Owner,
+  request: Request,
+): Promise<{ file: ReceivedFile; claims: Claims }> {
+  if (Number(request.headers.get('content-length')) > largestBody) throw tooLarge();
+  const parser = parserFor(request);
+  const fields = new URL(request.url).searchParams;
+  const failed = Promise.withResolvers<never>();
+  let stream: Readable | undefined;
+  let storing: Promise<ReceivedFile> | undefined;
+
+  parser.on('field', (name, value) => fields.append(name, cleanText(value)));
+  parser.on('file', (field, part, filename, _encoding, declaredType) => {
+    part.on('error', (cause) => failed.reject(malformed(cause)));
+    if (field !== 'file') return void part.resume();
+    if (stream) return failed.reject(new AppError('invalid_request', 'Send one file at a time.'));
+    stream = part;
+    const name = tidyFileName(filename ?? '');
+    storing = writeContent(db, owner, part).then((content) => ({ name, declaredType, content }));
+    storing.catch(failed.reject);
+  });
+  const body = Readable.from(bounded(request), { objectMode: false }).on('error', failed.reject);
+  body.pipe(parser).on('error', (cause) => failed.reject(malformed(cause)));
+  const parsed = new Promise((resolve) => parser.on('finish', () => resolve(undefined)));
+
+  try {
+    const file = await Promise.race([failed.promise, parsed.then(() => storing)]);
+    if (!file) throw new AppError('invalid_request', 'file: Attach a file, with its name.');
+    if (file.content.size === 0) throw new AppError('unprocessable', `“${file.name}” is empty.`);
+    return { file, claims: claimsIn(fields) };
+  } catch (error) {
+    body.destroy();
+    stream?.destroy();
+    const stored = await storing?.catch(() => undefined);
+    if (stored) await releaseContents(db, [stored.content.id]);
+    throw isToolError(error) ? new AppError('too_large', error.message) : error;
+  }
+}
+
+function parserFor(request: Request): BusboyInstance {
+  const type = request.headers.get('content-type') ?? '';
+  if (!/^multipart\/form-data/i.test(type)) {
+    throw new AppError('unsupported_media_type', 'Send multipart/form-data, with a field "file".');
+  }
+  try {
+    const limits = { fields: 50, fieldSize: 1024, parts: 100 };
+    return new Busboy({ headers: { 'content-type': type }, limits, preservePath: true });
+  } catch (cause) {
+    throw malformed(cause);
+  }
+}
+
+/** The body is not cancelled on a refusal, which would close the connection before the answer. */
+async function* bounded(request: Request): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  try {
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+      size += chunk.length;
+      if (size > largestBody) break;
+      yield chunk;
+    }
+  } catch (cause) {
+    throw malformed(cause);
+  }
+  if (size > largestBody) throw tooLarge();
+}
+
+function claimsIn(fields: URLSearchParams): Claims {
+  const only = (name: string): string | undefined => {
+    const [value, ...others] = new Set(fields.getAll(name).filter(Boolean));
+    if (others.length === 0) return value;
+    throw new AppError('forbidden', `The request gives different values of ${name}.`);
+  };
+  const named = parseInput(claimsSchema, {
+    tenant_id: only('tenant_id'),
+    user_id: only('user_id'),
+  });
+  return { tenantId: named.tenant_id, userId: named.user_id };
+}
+
+function malformed(cause: unknown): AppError {
+  return new AppError('invalid_request', 'The multipart body is malformed or cut off.', { cause });
+}
+
+function tooLarge(): AppError {
+  return new AppError('too_large', `A file holds at most ${formatSize(fileLimits.fileBytes)}.`);
+}
