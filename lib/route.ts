@@ -87,12 +87,14 @@ function handler<Body, Query>(
   ): Promise<Response> => {
     try {
       const { id = '', item = '' } = (await context.params) ?? {};
+      // A public route has no `user_id` to read, and a webhook's signature is over the raw bytes.
+      const mayName = declaration.role !== 'public' && isJsonRequest(request);
       const raw = {
         runtime: await getRuntime(),
         request,
         params: { id: cleanText(String(id)), item: cleanText(String(item)) },
         query: toJson(Object.fromEntries(new URL(request.url).searchParams)),
-        body: declaration.body || isJsonRequest(request) ? await readJson(request) : {},
+        body: declaration.body || mayName ? await readJson(request) : {},
       };
       const result = await run(raw, () => ({
         ...raw,
