@@ -242,6 +242,28 @@ CREATE TABLE "turn_ratings" (
 	"rated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "ticket_messages" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "ticket_messages_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"ticket_id" text NOT NULL,
+	"side" text NOT NULL,
+	"author_id" text NOT NULL,
+	"text" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tickets" (
+	"id" text PRIMARY KEY NOT NULL,
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"number" integer NOT NULL,
+	"subject" text NOT NULL,
+	"status" text DEFAULT 'open' NOT NULL,
+	"priority" text DEFAULT 'normal' NOT NULL,
+	"turn_id" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "todos" (
 	"id" text PRIMARY KEY NOT NULL,
 	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "todos_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
@@ -612,6 +634,8 @@ ALTER TABLE "learned_skill_uses" ADD CONSTRAINT "learned_skill_uses_skill_id_lea
 ALTER TABLE "learned_skill_uses" ADD CONSTRAINT "learned_skill_uses_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "learned_skills" ADD CONSTRAINT "learned_skills_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "turn_ratings" ADD CONSTRAINT "turn_ratings_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ticket_messages" ADD CONSTRAINT "ticket_messages_ticket_id_tickets_id_fk" FOREIGN KEY ("ticket_id") REFERENCES "public"."tickets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tickets" ADD CONSTRAINT "tickets_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "todos" ADD CONSTRAINT "todos_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "workflow_runs" ADD CONSTRAINT "workflow_runs_workflow_id_workflows_id_fk" FOREIGN KEY ("workflow_id") REFERENCES "public"."workflows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "workflows" ADD CONSTRAINT "workflows_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -667,6 +691,9 @@ CREATE UNIQUE INDEX "learned_skill_uses_skill_id_turn_id_run_id_index" ON "learn
 CREATE INDEX "learned_skill_uses_skill_id_position_index" ON "learned_skill_uses" USING btree ("skill_id","position");--> statement-breakpoint
 CREATE INDEX "learned_skills_tenant_id_user_id_agent_index" ON "learned_skills" USING btree ("tenant_id","user_id","agent");--> statement-breakpoint
 CREATE INDEX "learned_skills_tenant_id_sharing_agent_index" ON "learned_skills" USING btree ("tenant_id","sharing","agent");--> statement-breakpoint
+CREATE INDEX "ticket_messages_ticket_id_index" ON "ticket_messages" USING btree ("ticket_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "tickets_tenant_id_number_index" ON "tickets" USING btree ("tenant_id","number");--> statement-breakpoint
+CREATE INDEX "tickets_tenant_id_user_id_number_index" ON "tickets" USING btree ("tenant_id","user_id","number");--> statement-breakpoint
 CREATE INDEX "todos_tenant_id_user_id_position_index" ON "todos" USING btree ("tenant_id","user_id","position");--> statement-breakpoint
 CREATE UNIQUE INDEX "workflow_runs_workflow_id_key_index" ON "workflow_runs" USING btree ("workflow_id","key");--> statement-breakpoint
 CREATE INDEX "workflow_runs_workflow_id_position_index" ON "workflow_runs" USING btree ("workflow_id","position");--> statement-breakpoint
