@@ -4,6 +4,7 @@ import { findBrowser } from './bin/browser.mjs';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
+  globalSetup: './test/global-setup.ts',
   // Every spec starts its own server and database, which is slow on a small, busy machine.
   timeout: 180_000,
   expect: { timeout: 20_000 },

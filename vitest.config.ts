@@ -9,6 +9,8 @@ export default defineConfig({
     server: { deps: { inline: ['next-auth'] } },
     // The default leaves one core free, which on two cores runs one file at a time.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Loading the app again for each file would take as long as the tests do.
+    isolate: false,
     globalSetup: 'test/global-setup.ts',
     testTimeout: 60_000,
     hookTimeout: 120_000,

@@ -1,11 +1,11 @@
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { inject, vi } from 'vitest';
+import { vi } from 'vitest';
 import { setRuntime } from '@/lib/current-runtime';
 import type { RouteHandler } from '@/lib/route';
 import { type Runtime, startRuntime } from '@/lib/runtime';
-import { createTestDatabase } from './database';
+import { copyBlankDatabase, createTestDatabase } from './database';
 
 export const adminKey = 'test-admin-key-0123456789abcdef';
 export const origin = 'http://127.0.0.1:3000';
@@ -59,8 +59,7 @@ export async function startApp(
   capabilities?: Parameters<typeof startRuntime>[1],
 ) {
   const dataDir = mkdtempSync(path.join(tmpdir(), 'docket-test-'));
-  const blank = inject('blankDatabase');
-  if (blank) cpSync(blank, path.join(dataDir, 'postgres'), { recursive: true });
+  copyBlankDatabase(dataDir);
   const database = await createTestDatabase();
   const settings = {
     DOCKET_DATA_DIR: dataDir,

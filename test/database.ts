@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { cpSync } from 'node:fs';
+import path from 'node:path';
 import postgres from 'postgres';
+
+/** Puts an empty, migrated embedded database in a data folder, if the test run has made one. */
+export function copyBlankDatabase(dataDir: string): void {
+  const blank = process.env.TEST_BLANK_DATABASE;
+  if (blank) cpSync(blank, path.join(dataDir, 'postgres'), { recursive: true });
+}
 
 /** A new database on the server at `TEST_DATABASE_URL`. Without one, tests use the embedded one. */
 export async function createTestDatabase(): Promise<{

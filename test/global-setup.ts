@@ -1,20 +1,20 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
-import type { TestProject } from 'vitest/node';
+import { loadConfig } from '../lib/platform/config';
+import { openDatabase } from '../lib/platform/db/database';
+import { startJobs } from '../lib/platform/jobs';
 
-declare module 'vitest' {
-  export interface ProvidedContext {
-    blankDatabase: string | null;
-  }
-}
-
-/** Creating an embedded database takes seconds, so it is done once, and each test app copies it. */
-export default async function setUp(project: TestProject) {
-  if (process.env.TEST_DATABASE_URL) return project.provide('blankDatabase', null);
+/**
+ * For Vitest and Playwright alike. Creating and migrating an embedded database takes seconds, so it
+ * is done once, and `copyBlankDatabase` hands it out.
+ */
+export default async function setUp() {
+  if (process.env.TEST_DATABASE_URL) return undefined;
   const folder = mkdtempSync(path.join(tmpdir(), 'docket-blank-'));
-  await (await PGlite.create(folder)).close();
-  project.provide('blankDatabase', folder);
+  const database = await openDatabase(loadConfig({ DOCKET_DATA_DIR: folder }));
+  await (await startJobs(database)).stop();
+  await database.close();
+  process.env.TEST_BLANK_DATABASE = path.join(folder, 'postgres');
   return () => rmSync(folder, { recursive: true, force: true });
 }

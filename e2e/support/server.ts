@@ -4,7 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { devNull, tmpdir } from 'node:os';
 import path from 'node:path';
-import { createTestDatabase } from '../../test/database.ts';
+import { copyBlankDatabase, createTestDatabase } from '../../test/database.ts';
 
 const launcher = path.join(import.meta.dirname, '..', '..', 'bin', 'docket.mjs');
 const inheritedSetting = /^(DOCKET_|OPENAI_|ANTHROPIC_|DATABASE_URL$|PORT$|HOST$|FORCE_COLOR$)/i;
@@ -56,7 +56,9 @@ export interface Server {
 export async function startServer(options: ServerOptions = {}): Promise<Server> {
   const port = options.port ?? (await freePort());
   const dataDir = options.dataDir ?? (await mkdtemp(path.join(tmpdir(), 'docket-test-')));
-  const database = 'DATABASE_URL' in (options.env ?? {}) ? undefined : await createTestDatabase();
+  const isBare = 'DATABASE_URL' in (options.env ?? {});
+  if (!isBare && !options.dataDir) copyBlankDatabase(dataDir);
+  const database = isBare ? undefined : await createTestDatabase();
   const env: Environment = {
     HOST: '127.0.0.1',
     PORT: String(port),
@@ -108,6 +110,7 @@ export function launch(env: Environment, args: string[] = []): Launch {
     env: {
       ...Object.fromEntries(inherited),
       NODE_ENV: 'production',
+      NODE_COMPILE_CACHE: path.join(tmpdir(), 'docket-compile-cache'),
       DOCKET_ENV_FILE: devNull,
       ...env,
     },

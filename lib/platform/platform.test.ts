@@ -61,7 +61,7 @@ test('an encrypted value opens only for the row that it was written for', () => 
   const { vault } = opened.platform;
   const stored = vault.encrypt('sk-secret', 'provider:a');
   expect(vault.decrypt(stored, 'provider:a')).toBe('sk-secret');
-  expect(() => vault.decrypt(stored, 'provider:b')).toThrow(/authenticate/);
+  expect(() => vault.decrypt(stored, 'provider:b')).toThrow('another row');
 });
 
 test('a wrong secret and a newer database are refused, and the right secret opens it', async () => {

@@ -8,7 +8,6 @@ export const policySummary = defineTool({
   input: z.object({}),
   effect: 'read',
   impersonal: true,
-  rare: true,
   summarize: () => 'Check what is allowed',
   run(_input, { tools }) {
     const named = (kind: Verdict['kind']): string[] =>
