@@ -1,4 +1,4 @@
-import { and, desc, eq, ilike, inArray, isNotNull, or, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, ilike, inArray, isNotNull, not, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Owner } from '@/lib/platform/auth/actor';
 import { ownedBy } from '@/lib/platform/auth/owned-by';
@@ -29,7 +29,7 @@ export async function listSessions(
   owner: Owner,
   query: SessionQuery,
 ): Promise<Page<SessionItem>> {
-  const { pinned, updatedAt, id, title } = conversations;
+  const { pinned, updatedAt, id, title, unattended, turnCount } = conversations;
   const after = readCursor(query, cursorSchema);
   const words = query.q?.trim() ?? '';
   const indexed = await findMessages(search, owner, words);
@@ -52,7 +52,7 @@ export async function listSessions(
         ownedBy(conversations, owner),
         isNotNull(conversations.sessionId),
         after && sql`(${pinned}, ${updatedAt}, ${id}) < (${after[0]}, ${after[1]}, ${after[2]})`,
-        words ? isFound : undefined,
+        words ? isFound : or(not(unattended), eq(pinned, true), gt(turnCount, 1)),
       ),
     )
     .orderBy(desc(pinned), desc(updatedAt), desc(id))

@@ -21,6 +21,8 @@ export const conversations = pgTable(
     pinned: boolean().notNull().default(false),
     /** Set at its start, for good: it neither reads nor writes memory. */
     temporary: boolean().notNull().default(false),
+    /** Something else started it for the user. It is listed once they pin it or write in it. */
+    unattended: boolean().notNull().default(false),
     /** The tip of the branch that the user sees, and that the next message follows. */
     activeTurnId: text(),
     turnCount: integer().notNull().default(0),
