@@ -5,6 +5,7 @@ import { SentFiles } from '@/components/files/sent-files';
 import { MemoryFootnote } from '@/components/memory/memory-footnote';
 import { Badge } from '@/components/ui/badge';
 import { Notice } from '@/components/ui/notice';
+import { TurnSources } from '@/components/web/turn-sources';
 import type { Drafts } from '@/lib/core/journal/feed';
 import { stepsOf, type TurnState } from '@/lib/core/journal/state';
 import { imageWarnings } from '@/lib/core/prompts/images';
@@ -81,6 +82,7 @@ export const TurnView = memo(function TurnView({
           (isBehind ? <Queued turnId={turn.id} /> : <Working>Starting…</Working>)}
         {cutAt === null && (
           <>
+            {turn.ended && <TurnSources turn={turn} />}
             <TurnWarnings turn={turn} />
             {imageWarnings(turn).map((warning) => (
               <Notice key={warning} tone="info">

@@ -8,6 +8,7 @@ import { formatSize } from '@/lib/core/files/limits';
 import { isPicture } from '@/lib/core/files/media-types';
 import type { FileRef } from '@/lib/core/journal/events';
 import { FileIcon } from './file-icon';
+import { StoredImage } from './stored-image';
 
 const TextPreview = dynamic(() => import('./text-preview').then((module) => module.TextPreview), {
   ssr: false,
@@ -21,7 +22,7 @@ function ImagePreview({ name, url }: { name: string; url: string }): ReactNode {
   }
   return (
     <div className="bg-white p-2">
-      <img
+      <StoredImage
         src={url}
         alt={name}
         onError={() => setIsBroken(true)}

@@ -6,6 +6,7 @@ import { uploadUrl } from '@/lib/core/files/upload-url';
 import type { UploadView } from '@/lib/core/files/uploads';
 import type { FileRef } from '@/lib/core/journal/events';
 import { FileIcon } from './file-icon';
+import { StoredImage } from './stored-image';
 import { UploadFindings } from './upload-findings';
 
 /** A file with a `note` was looked into, so the server has more to show of it. */
@@ -15,10 +16,9 @@ function FileLink({ file: { id, name, media_type, size } }: { file: FileRef }): 
   if (isPicture(media_type)) {
     return (
       <a href={uploadUrl(id)} target="_blank" rel="noopener" title={name} className="block">
-        <img
+        <StoredImage
           src={uploadUrl(id)}
           alt={name}
-          loading="lazy"
           className="h-32 max-w-full min-w-16 rounded-xl border bg-muted object-cover"
         />
       </a>

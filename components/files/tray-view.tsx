@@ -6,12 +6,15 @@ import { Spinner } from '@/components/ui/spinner';
 import { formatSize } from '@/lib/core/files/limits';
 import { isPicture } from '@/lib/core/files/media-types';
 import { FileIcon } from './file-icon';
+import { StoredImage } from './stored-image';
 import type { Tray, TrayItem } from './tray';
 import { UploadFindings } from './upload-findings';
 
 function Thumbnail({ item: { upload, error, file } }: { item: TrayItem }): ReactNode {
   if (upload && isPicture(upload.media_type)) {
-    return <img src={upload.url} alt="" className="size-8 shrink-0 rounded-md object-cover" />;
+    return (
+      <StoredImage src={upload.url} alt="" className="size-8 shrink-0 rounded-md object-cover" />
+    );
   }
   return (
     <span className="grid size-8 shrink-0 place-items-center rounded-md bg-muted">

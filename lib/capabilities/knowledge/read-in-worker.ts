@@ -9,6 +9,8 @@ export type Outcome = { reading: Reading } | { failure: Failure };
 export interface ReadOptions {
   /** The folder that holds `lib/`. */
   root: string;
+  /** Another reader's worker, from `root`. It reports as ours does. */
+  script?: string;
   seconds: number;
   megabytes: number;
   signal: AbortSignal;
@@ -16,17 +18,18 @@ export interface ReadOptions {
   onProgress: (share: number) => Promise<void>;
 }
 
+const fileReader = 'lib/capabilities/knowledge/readers/worker.mjs';
 const watchMilliseconds = 250;
 
 /** Reads a file in a thread of its own, which is ended if it takes too long or too much memory. */
 export async function readInWorker(
   file: { bytes: Uint8Array; filename: string },
-  { root, seconds, megabytes, signal, onProgress }: ReadOptions,
+  { root, script = fileReader, seconds, megabytes, signal, onProgress }: ReadOptions,
 ): Promise<Outcome> {
   // Asked for in this way, the worker's file is left alone by the bundler.
   const threads = process.getBuiltinModule('node:worker_threads');
   const worker: Worker = Reflect.construct(threads.Worker, [
-    path.join(/* turbopackIgnore: true */ root, 'lib/capabilities/knowledge/readers/worker.mjs'),
+    path.join(/* turbopackIgnore: true */ root, script),
     { workerData: file, execArgv: [], resourceLimits: { maxOldGenerationSizeMb: megabytes } },
   ]);
   const tooLarge = overLimit('too_large', `${megabytes} MB of memory`);

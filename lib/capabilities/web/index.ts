@@ -1,6 +1,37 @@
-import type { Capability } from '@/lib/core/capability';
+import type { Absence, Capability } from '@/lib/core/capability';
+import type { Core } from '@/lib/core/core';
+import type { Tool } from '@/lib/core/tools/tool';
 import type { Platform } from '@/lib/platform/platform';
+import { readerOf, searcherOf } from './backends';
+import { setUpWeb } from './service';
+import { fromEnvironment, readWebSettings } from './settings';
+import { scrapeUrl, webSearch } from './tools';
 
-export function createWeb(_platform: Platform): Capability {
-  return { name: 'web' };
+export function createWeb(platform: Platform): Capability {
+  fromEnvironment(platform.config);
+  const started = Promise.withResolvers<Core>();
+  return {
+    name: 'web',
+    start: async (core) => started.resolve(core),
+    async toolsFor({ tenantId, role }) {
+      const core = await started.promise;
+      const settings = await readWebSettings(core, tenantId);
+      const searcher = await searcherOf(core, tenantId, settings);
+      const reader = readerOf(core, tenantId, settings);
+      const fix = role === 'admin' ? setUpWeb : undefined;
+      const tools: Tool[] = [];
+      const absent: Absence[] = [];
+      if ('missing' in searcher)
+        absent.push({ names: ['web_search'], message: searcher.missing, fix });
+      else tools.push(webSearch(searcher));
+      if ('missing' in reader) absent.push({ names: ['scrape_url'], message: reader.missing, fix });
+      else tools.push(scrapeUrl(reader));
+      return {
+        categories: tools.length > 0 ? [{ name: 'web', delegated: false, tools }] : [],
+        notices: [],
+        absent,
+        secrets: settings.firecrawl?.key ? [settings.firecrawl.key] : [],
+      };
+    },
+  };
 }

@@ -78,7 +78,7 @@ async function findRepeat(
   return turn?.id;
 }
 
-async function insertTurn(
+export async function insertTurn(
   core: Core,
   tx: Tx,
   actor: Actor,

@@ -144,7 +144,7 @@ function idempotency(key: string | null, request: unknown[]): Idempotency | unde
 }
 
 /** The request's own model and zone, else the earlier turn's or the saved ones, else the defaults. */
-async function settingsFor(
+export async function settingsFor(
   { db, models }: Core,
   actor: Actor,
   options: TurnOptions,

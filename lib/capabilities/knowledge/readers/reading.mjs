@@ -6,6 +6,7 @@
 
 /**
  * @typedef {object} Reading
+ * @property {string} [title] a web page's own
  * @property {Section[]} sections
  * @property {number | null} pages
  * @property {string[]} warnings
