@@ -2,7 +2,7 @@ import { formatOf, supported } from './format.mjs';
 import { checkTextLength, Refusal, tidy } from './reading.mjs';
 
 const tableWarning =
-  'This table is searched a few rows at a time, so the assistant cannot count or add up its rows.';
+  'This table is searched a few rows at a time, so the assistant cannot count or add up its rows here. For that, attach the file to a chat.';
 
 /** @typedef {import('./reading.mjs').Reading} Reading */
 

@@ -1,0 +1,8 @@
+import { testDatabase } from '@/lib/capabilities/databases/admin';
+import { route } from '@/lib/route';
+
+export const POST = route({
+  summary: "Test a database's connection and the rights of its role",
+  role: 'admin',
+  handle: ({ runtime, actor, params }) => testDatabase(runtime, actor, params.id),
+});
