@@ -11,6 +11,8 @@ export default defineConfig({
     maxWorkers: Math.max(2, availableParallelism() - 1),
     // Loading the app again for each file would take as long as the tests do.
     isolate: false,
+    // Optimising the embedded database's WebAssembly costs more than its short life wins back.
+    execArgv: ['--no-wasm-tier-up', '--no-wasm-dynamic-tiering'],
     globalSetup: 'test/global-setup.ts',
     testTimeout: 60_000,
     hookTimeout: 120_000,

@@ -34,7 +34,7 @@ export const google: Provider = {
     [`${scope}gmail.modify`]: 'Read, send and organise mail',
     [`${scope}gmail.settings.basic`]: 'Filters, signatures and the vacation reply',
     [`${scope}calendar`]: 'Read and change calendars',
-    [`${scope}contacts`]: 'Look up and change contacts',
+    [`${scope}contacts.readonly`]: 'Look up contacts',
     [`${scope}contacts.other.readonly`]: 'Look up people you have written to',
   },
   essential: {
