@@ -1,0 +1,158 @@
+import type { z } from 'zod';
+import type { Preview, Target } from '@/lib/core/journal/events';
+import type { CallState } from '@/lib/core/journal/state';
+import {
+  defineTool,
+  isToolError,
+  type Tool,
+  type ToolContext,
+  ToolError,
+} from '@/lib/core/tools/tool';
+import { jcs } from '@/lib/platform/crypto/hash';
+import { messageOf } from '@/lib/platform/errors';
+import { toJson } from '@/lib/platform/json';
+import { logError } from '@/lib/platform/log';
+import { type Service, services } from '../connections/names';
+import { expectEchoes, forgetEchoes } from './echoes';
+
+/** A write, worked out but not yet made. */
+export interface Plan {
+  /** An approval holds only while this stays the same. */
+  preview: Preview;
+  /** More rows for the card, which may change while it waits, such as the state of checks. */
+  status?: Preview['rows'];
+  /** The subjects of the webhook events that it will cause, other than those with our marker. */
+  echoes?: string[];
+  /** For a write that the provider carries out later. */
+  takesEffect?: Date;
+  /** Makes one write, as its last request, so that a `ToolError` means that nothing happened. */
+  send(expect: (echoes: string[]) => Promise<void>): Promise<unknown>;
+}
+
+interface Operation<Input> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  summarize: (input: Input) => string;
+  rare?: true;
+  serial?: true;
+}
+
+export interface Read<Client, Input> extends Operation<Input> {
+  run: (input: Input, client: Client) => Promise<unknown>;
+}
+
+export interface Act<Client, Input> extends Operation<Input> {
+  approval?: 'allow';
+  targets?: (input: Input) => Target[];
+  plan: (input: Input, client: Client) => Promise<Plan>;
+  /** The result of an interrupted call, if the provider shows that it happened. */
+  find?: (input: Input, client: Client) => Promise<unknown>;
+}
+
+export interface Toolkit<Client> {
+  read<Input>(this: void, operation: Read<Client, Input>): Tool;
+  act<Input>(this: void, operation: Act<Client, Input>): Tool;
+}
+
+const clockSkewMilliseconds = 5000;
+
+function callOf({ path, callId }: ToolContext): CallState | undefined {
+  return path.at(-1)?.turn.calls[callId];
+}
+
+/** Nothing that the provider made before this can be the call's work. */
+export function startOf(context: ToolContext): Date {
+  const at = callOf(context)?.intent?.at;
+  return new Date((at ? Date.parse(at) : Date.now()) - clockSkewMilliseconds);
+}
+
+/** Rows in order, from an object whose absent values are left out. */
+export function rows(values: Record<string, string | string[] | undefined>): Preview['rows'] {
+  return Object.entries(values)
+    .map(([label, value]) => ({ label, values: [value ?? []].flat() }))
+    .filter((row) => row.values.length > 0);
+}
+
+function isAsShown({ preview, status = [] }: Plan, shown: Omit<Preview, 'targets'>): boolean {
+  const essence = (one: Omit<Preview, 'targets'>): string => {
+    const fixed = one.rows.filter((row) => status.every(({ label }) => label !== row.label));
+    return jcs(toJson([fixed, one.body, one.diff]));
+  };
+  return essence(preview) === essence(shown);
+}
+
+/** Makes a service's tools. Each write is planned for its preview, and again just before it is sent. */
+export function createToolkit<Client extends { accountId: string }>(
+  service: Service,
+  source: string,
+  open: (context: ToolContext) => Promise<Client>,
+): Toolkit<Client> {
+  async function approvedPlan<Input>(
+    operation: Act<Client, Input>,
+    input: Input,
+    context: ToolContext,
+    client: Client,
+  ): Promise<Plan> {
+    const plan = await operation.plan(input, client);
+    const { approval, decision } = callOf(context) ?? {};
+    if (!approval?.preview) return plan;
+    // After an edit, the card still shows the arguments that were asked about.
+    const asked = decision?.input
+      ? await operation.plan(operation.input.parse(approval.input), client)
+      : plan;
+    if (isAsShown(asked, approval.preview)) return plan;
+    throw new ToolError(
+      `This has changed in ${services[service].label} since it was shown for approval, so nothing was done. Look again before asking again.`,
+    );
+  }
+
+  async function carryOut<Input>(
+    operation: Act<Client, Input>,
+    input: Input,
+    context: ToolContext,
+  ): Promise<unknown> {
+    const unsent = (cause: unknown): never => {
+      throw isToolError(cause) ? cause : new ToolError(messageOf(cause), { cause });
+    };
+    const client = await open(context).catch(unsent);
+    const plan = await approvedPlan(operation, input, context, client).catch(unsent);
+    const account = { service, accountId: client.accountId };
+    const expect = (subjects: string[]): Promise<void> =>
+      expectEchoes(context, account, subjects, plan.takesEffect).catch(unsent);
+    await expect(plan.echoes ?? []);
+    try {
+      return await plan.send(expect);
+    } catch (error) {
+      if (isToolError(error)) {
+        await forgetEchoes(context).catch((cause) => logError('Could not drop echoes', cause));
+      }
+      throw error;
+    }
+  }
+
+  return {
+    read: (operation) =>
+      defineTool({
+        ...operation,
+        source,
+        effect: 'read',
+        run: async (input, context) => operation.run(input, await open(context)),
+      }),
+    act: (operation) =>
+      defineTool({
+        ...operation,
+        source,
+        effect: 'external',
+        async preview(input, context) {
+          const { preview, status = [] } = await operation.plan(input, await open(context));
+          return { ...preview, rows: [...preview.rows, ...status] };
+        },
+        run: (input, context) => carryOut(operation, input, context),
+        async reconcile(input, context) {
+          const output = await operation.find?.(input, await open(context));
+          return output === undefined ? undefined : { output };
+        },
+      }),
+  };
+}
