@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Shell } from '@/components/shell/shell';
 import type { ChatListing } from '@/components/shell/use-overview';
+import { readStatus } from '@/lib/capabilities/inbox/status';
 import { listSessions, sessionQuerySchema } from '@/lib/core/conversations/list';
 import type { Core } from '@/lib/core/core';
 import { requirePage } from '@/lib/page';
@@ -14,12 +15,18 @@ async function listChats(core: Core, actor: Actor): Promise<ChatListing> {
 
 export default async function AppLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { runtime, actor } = await requirePage();
-  const [{ name, email }, listing] = await Promise.all([
+  const [{ name, email, timezone }, listing, inboxStatus] = await Promise.all([
     getProfile(runtime.db, actor),
     listChats(runtime, actor),
+    readStatus(runtime.db, actor),
   ]);
+  const key = JSON.stringify([actor.tenantId, actor.userId]);
   return (
-    <Shell account={{ name, email, isAdmin: hasRole(actor, 'admin') }} listing={listing}>
+    <Shell
+      account={{ key, name, email, timezone, isAdmin: hasRole(actor, 'admin') }}
+      listing={listing}
+      inboxStatus={inboxStatus}
+    >
       {children}
     </Shell>
   );

@@ -1,4 +1,4 @@
-import { ChevronsUpDown, LogOut, Monitor, Moon, Settings, Sun } from 'lucide-react';
+import { ChevronsUpDown, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -51,12 +51,14 @@ export function AccountMenu(): ReactNode {
         </button>
       }
     >
-      <MenuItem asChild>
-        <Link href={destinations.settings.href}>
-          <Settings />
-          Settings
-        </Link>
-      </MenuItem>
+      {[destinations.settings, destinations.tickets].map(({ href, label, icon: Icon }) => (
+        <MenuItem key={href} asChild>
+          <Link href={href}>
+            <Icon />
+            {label}
+          </Link>
+        </MenuItem>
+      ))}
       <MenuSeparator />
       <MenuChoices label="Theme" value={theme} onChange={setTheme} options={themes} />
       <MenuSeparator />

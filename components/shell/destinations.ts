@@ -3,6 +3,7 @@ import {
   GraduationCap,
   Inbox,
   LibraryBig,
+  LifeBuoy,
   ListChecks,
   type LucideIcon,
   Plug,
@@ -30,5 +31,6 @@ export const destinations = {
   connections: { href: '/connections', label: 'Connections', icon: Plug },
   receipts: { href: '/receipts', label: 'Receipts', icon: ReceiptText },
   settings: { href: '/settings', label: 'Settings', icon: Settings },
+  tickets: { href: '/tickets', label: 'Support', icon: LifeBuoy },
   admin: { href: '/admin', label: 'Admin', icon: ShieldCheck },
 } satisfies Record<string, Destination>;

@@ -4,7 +4,8 @@ import { IconButton } from '@/components/ui/button';
 import { useShell } from './shell-context';
 
 export function DrawerButton(): ReactNode {
-  const { openDrawer, pendingApprovals } = useShell();
+  const { openDrawer, inbox } = useShell();
+  const { approvals, unread } = inbox.status;
   return (
     <IconButton
       label="Open the menu"
@@ -13,7 +14,7 @@ export function DrawerButton(): ReactNode {
       onClick={openDrawer}
     >
       <Menu />
-      {pendingApprovals > 0 && (
+      {approvals + unread > 0 && (
         <span className="absolute top-1 right-1 size-2 rounded-full bg-amber-500" />
       )}
     </IconButton>

@@ -1,14 +1,20 @@
 import { createContext, use } from 'react';
+import type { LiveInbox } from '@/components/inbox/use-live-inbox';
 import type { Overview } from './use-overview';
 
 export interface Account {
+  /** Tells this user's tabs from those of whoever was signed in before. */
+  key: string;
   name: string;
   email: string | null;
   isAdmin: boolean;
+  /** Null follows the browser. */
+  timezone: string | null;
 }
 
 export interface ShellState extends Overview {
   account: Account;
+  inbox: LiveInbox;
   /** Unsent text by chat, so that it is still there after a look at another page. */
   unsent: Map<string, string>;
   openDrawer: () => void;

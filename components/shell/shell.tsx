@@ -2,7 +2,9 @@
 
 import { usePathname } from 'next/navigation';
 import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
+import { useLiveInbox } from '@/components/inbox/use-live-inbox';
 import { Sheet } from '@/components/ui/sheet';
+import type { InboxStatus } from '@/lib/capabilities/inbox/notification';
 import { CommandPalette } from './command-palette';
 import { DrawerButton } from './drawer-button';
 import { ShellContext, type Account } from './shell-context';
@@ -12,11 +14,13 @@ import { useOverview, type ChatListing } from './use-overview';
 interface ShellProps {
   account: Account;
   listing: ChatListing;
+  inboxStatus: InboxStatus;
   children: ReactNode;
 }
 
-export function Shell({ account, listing, children }: ShellProps): ReactNode {
-  const overview = useOverview(listing);
+export function Shell({ account, listing, inboxStatus, children }: ShellProps): ReactNode {
+  const inbox = useLiveInbox(account.key, inboxStatus);
+  const overview = useOverview(listing, inbox.refresh);
   const pathname = usePathname();
   const [unsent] = useState(() => new Map<string, string>());
   const [drawerOpen, setDrawerOpen] = useState(false);
@@ -45,7 +49,7 @@ export function Shell({ account, listing, children }: ShellProps): ReactNode {
   const hasOwnHeader = pathname === '/' || pathname.startsWith('/chat/');
 
   return (
-    <ShellContext value={{ ...overview, account, unsent, openDrawer, openPalette }}>
+    <ShellContext value={{ ...overview, account, inbox, unsent, openDrawer, openPalette }}>
       <a
         href="#main"
         className="fixed top-2 left-2 z-50 rounded-lg border bg-card px-3 py-2 not-focus:sr-only"

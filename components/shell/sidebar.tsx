@@ -7,10 +7,15 @@ import { ChatList } from './chat-list';
 import { destinations } from './destinations';
 import { useShell } from './shell-context';
 import { SidebarLink, sidebarRowClasses } from './sidebar-link';
-import { approvalCountLimit } from './use-overview';
+
+/** On a short window the links go two to a row, which leaves room for the chats. */
+const pairedClasses =
+  'grid gap-px [@media(max-height:56rem)]:grid-cols-2 [@media(max-height:56rem)]:text-[13px] [@media(max-height:56rem)]:*:gap-2 [@media(max-height:56rem)]:*:pr-1';
 
 export function Sidebar(): ReactNode {
-  const { account, pendingApprovals, openPalette } = useShell();
+  const { account, inbox, openPalette } = useShell();
+  const { approvals, unread } = inbox.status;
+  const waiting = approvals + unread;
   return (
     <nav aria-label="Main" className="flex h-full flex-col bg-sidebar">
       <div className="flex h-14 shrink-0 items-center gap-2.5 px-4 text-base font-semibold tracking-tight">
@@ -38,26 +43,28 @@ export function Sidebar(): ReactNode {
           </kbd>
         </button>
         <SidebarLink {...destinations.inbox}>
-          {pendingApprovals > 0 && (
-            <Badge tone="warning">
-              {pendingApprovals < approvalCountLimit
-                ? pendingApprovals
-                : `${approvalCountLimit - 1}+`}
+          {waiting > 0 && (
+            <Badge tone={approvals > 0 ? 'warning' : 'success'}>
+              {waiting > 99 ? '99+' : waiting}
               <span className="sr-only"> waiting</span>
             </Badge>
           )}
         </SidebarLink>
-        <SidebarLink {...destinations.tasks} />
-        <SidebarLink {...destinations.workflows} />
-        <SidebarLink {...destinations.knowledge} />
-        <SidebarLink {...destinations.memory} />
-        <SidebarLink {...destinations.skills} />
+        <div className={pairedClasses}>
+          <SidebarLink {...destinations.tasks} />
+          <SidebarLink {...destinations.workflows} />
+          <SidebarLink {...destinations.knowledge} />
+          <SidebarLink {...destinations.memory} />
+          <SidebarLink {...destinations.skills} />
+          <SidebarLink {...destinations.connections} />
+        </div>
       </div>
       <ChatList />
       <div className="space-y-px border-t p-2.5">
-        <SidebarLink {...destinations.connections} />
-        <SidebarLink {...destinations.receipts} />
-        {account.isAdmin && <SidebarLink {...destinations.admin} />}
+        <div className={pairedClasses}>
+          <SidebarLink {...destinations.receipts} />
+          {account.isAdmin && <SidebarLink {...destinations.admin} />}
+        </div>
         <AccountMenu />
       </div>
     </nav>

@@ -9,9 +9,6 @@ const pollMs = 15_000;
 /** Reasons to load again tend to come together, and one load serves them all. */
 const gatherMs = 50;
 
-/** The Inbox counts this many approvals at most. */
-export const approvalCountLimit = 100;
-
 export interface ChatListing {
   page: Page<SessionItem>;
   loadedAt: number;
@@ -20,7 +17,6 @@ export interface ChatListing {
 export interface Overview {
   chats: SessionItem[];
   loadedAt: number;
-  pendingApprovals: number;
   /** Why the latest load failed. What was loaded before stays on screen. */
   error: string | null;
   /** Null when every chat is listed. */
@@ -43,28 +39,26 @@ async function loadChats(pages: number, signal: AbortSignal): Promise<ChatListin
  * What the sidebar shows. It is loaded again on navigation, whenever the server renders the layout
  * again, and on a timer while the tab is visible, which picks up other devices and API clients.
  */
-export function useOverview(rendered: ChatListing): Overview {
+export function useOverview(rendered: ChatListing, refreshInbox: () => void): Overview {
   const [listing, setListing] = useState(rendered);
-  const [pendingApprovals, setPendingApprovals] = useState(0);
   const [error, setError] = useState<string | null>(null);
   const pages = useRef(1);
   const latest = useRef<AbortController>(null);
   const visible = usePageVisible();
   const pathname = usePathname();
 
-  const load = useCallback(async (signal: AbortSignal) => {
-    try {
-      const [chats, approvals] = await Promise.all([
-        loadChats(pages.current, signal),
-        api<Page<unknown>>(`/v1/approvals?limit=${approvalCountLimit}`, { signal }),
-      ]);
-      setListing(chats);
-      setPendingApprovals(approvals.data.length);
-      setError(null);
-    } catch (failure) {
-      if (!signal.aborted) setError(errorMessage(failure));
-    }
-  }, []);
+  const load = useCallback(
+    async (signal: AbortSignal) => {
+      refreshInbox();
+      try {
+        setListing(await loadChats(pages.current, signal));
+        setError(null);
+      } catch (failure) {
+        if (!signal.aborted) setError(errorMessage(failure));
+      }
+    },
+    [refreshInbox],
+  );
 
   const reload = useCallback(() => {
     latest.current?.abort();
@@ -93,7 +87,6 @@ export function useOverview(rendered: ChatListing): Overview {
   return {
     chats: listing.page.data,
     loadedAt: listing.loadedAt,
-    pendingApprovals,
     error,
     showMore: listing.page.next_cursor ? showMore : null,
     reload,

@@ -3,8 +3,10 @@ import type { ReactNode } from 'react';
 import { KeysCard } from '@/components/auth/keys-card';
 import { PasswordForm } from '@/components/auth/password-form';
 import { ProfileForm } from '@/components/auth/profile-form';
+import { NotificationsCard } from '@/components/inbox/notifications-card';
 import { Card, CardBody, CardHeader } from '@/components/ui/card';
 import { Page, PageHeader } from '@/components/ui/page';
+import { readChoices } from '@/lib/capabilities/inbox/mail/choices';
 import { requirePage } from '@/lib/page';
 import { listKeys } from '@/lib/platform/auth/keys';
 import { maxKeys } from '@/lib/platform/auth/limits';
@@ -14,10 +16,11 @@ export const metadata: Metadata = { title: 'Settings' };
 
 export default async function SettingsPage(): Promise<ReactNode> {
   const { runtime, actor } = await requirePage();
-  const [profile, models, keys] = await Promise.all([
+  const [profile, models, keys, mail] = await Promise.all([
     getProfile(runtime.db, actor),
     runtime.models.choices(actor.tenantId),
     listKeys(runtime.db, actor, { kind: 'personal', limit: maxKeys }),
+    readChoices(runtime, actor),
   ]);
   const zones = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 
@@ -30,6 +33,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
           <ProfileForm profile={profile} models={models} zones={zones} />
         </CardBody>
       </Card>
+      <NotificationsCard mail={mail} />
       {profile.email && (
         <Card>
           <CardHeader title="Password" description="A change signs you out of other browsers." />

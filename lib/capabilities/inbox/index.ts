@@ -1,20 +1,49 @@
 import { eq } from 'drizzle-orm';
+import pLimit from 'p-limit';
 import type { Capability } from '@/lib/core/capability';
+import { conversations } from '@/lib/core/conversations/schema';
 import type { Platform } from '@/lib/platform/platform';
 import { announceChange } from './live';
+import { deliverMail } from './mail/deliver';
+import { mailEnvironment } from './mail/settings';
 import { inboxQueue } from './notification';
+import { notify } from './notify';
 import { notifications } from './schema';
+import { dropOldest } from './write';
 
-export function createInbox(_platform: Platform): Capability {
+/** Microsoft 365 refuses a sender's fourth connection. */
+const mailsAtOnce = 3;
+
+export function createInbox(platform: Platform): Capability {
+  // A bad variable should stop the server now, and not the first mail.
+  mailEnvironment(platform.config);
+  const inTurn = pLimit(mailsAtOnce);
   return {
     name: 'inbox',
+    async onApprovalRequested(core, tx, turn, request) {
+      const [chat] = await tx
+        .select({ title: conversations.title })
+        .from(conversations)
+        .where(eq(conversations.id, turn.conversationId));
+      await notify(core, tx, turn, {
+        kind: 'approval',
+        title: request.summary,
+        body: chat?.title ? `Waits for your approval in “${chat.title}”.` : '',
+        href: '/inbox',
+        conversationId: turn.conversationId,
+        subjectId: request.approval_id,
+      });
+    },
     async erase(_core, tx, conversation) {
       await tx.delete(notifications).where(eq(notifications.conversationId, conversation.id));
     },
     start: (core) =>
       core.jobs.work(inboxQueue, async (id) => {
         const [row] = await core.db.select().from(notifications).where(eq(notifications.id, id));
-        if (row) announceChange(core.bus, row);
+        if (!row) return;
+        announceChange(core.bus, row);
+        await dropOldest(core.db, row);
+        await inTurn(() => deliverMail(core, id));
       }),
   };
 }

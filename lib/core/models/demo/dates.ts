@@ -1,4 +1,12 @@
-const weekdays = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+export const weekdays = [
+  'sunday',
+  'monday',
+  'tuesday',
+  'wednesday',
+  'thursday',
+  'friday',
+  'saturday',
+];
 const dayAtEnd = new RegExp(
   ` (?:(?:by|on|for|due) )?(today|tomorrow|next week|${weekdays.join('|')})$`,
   'i',
@@ -20,7 +28,7 @@ export function takeDueDate(
   return { title: text.slice(0, found.index), due: daysAfter(today, daysUntil(day, today)) };
 }
 
-function daysUntil(day: string, today: string): number {
+export function daysUntil(day: string, today: string): number {
   if (day === 'today') return 0;
   if (day === 'tomorrow') return 1;
   if (day === 'next week') return 7;

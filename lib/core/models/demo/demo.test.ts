@@ -103,6 +103,19 @@ describe('once picked', () => {
     expect(list).not.toContain('bank');
   });
 
+  test('it sets reminders for a delay, a time or a rhythm, and lists them', async () => {
+    expect(await say('rae', 'Remind me to stretch in an hour')).toMatch(
+      /^I will remind you.*Stretch/,
+    );
+    await say('rae', 'Remind me tomorrow at 5:30 pm to go to the gym');
+    await say('rae', 'Remind me about the stand-up every weekday at 9');
+    expect(await say('rae', 'Remind me to nap at 25:00')).toContain('did not succeed');
+
+    const list = await say('rae', 'Show my reminders');
+    expect(list).toMatch(/Go to the gym: \w+ [\d-]+ 17:30/);
+    expect(list).toContain('The stand-up: Every weekday at 09:00');
+  });
+
   test('it reads out the real policy', async () => {
     expect(await say('ann', 'What are you allowed to do?')).toMatch(/Allowed:.*`create_todo`/);
   });

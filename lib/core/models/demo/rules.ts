@@ -5,6 +5,7 @@ import { daysAfter, takeDueDate } from './dates';
 import { searchDocuments } from './knowledge-rules';
 import { listMemories, remember } from './memory-rules';
 import { demoPrompts } from './prompts';
+import { listReminders, reminderPattern, setReminder } from './reminder-rules';
 import type { Result, Situation } from './situation';
 import {
   bullets,
@@ -34,6 +35,8 @@ const rules: Rule[] = [
   { pattern: /^what do you (?:remember|know about)\b/i, move: listMemories },
   { pattern: /^search (?:my|our|the) (?:documents|files|wiki) for (.+)/i, move: searchDocuments },
   { pattern: /^(?:(?:help me )?plan|make (?:me )?a plan for) (.+)/i, move: plan },
+  { pattern: reminderPattern, move: setReminder },
+  { pattern: /^(?:what|which|list|show)\b.*\breminders\b/i, move: listReminders },
   {
     pattern: new RegExp(
       `^(?:(?:add|create) (?:a |new )*${todo}(?::| to| for)?|remind me to) (.+)`,
@@ -64,7 +67,7 @@ export function decide(situation: Situation): Move {
 
 const whatICannotDo = `I am the demo model: a few fixed rules, not a language model. I cannot answer questions, write, reason, or follow anything but requests like these:
 
-${bullets([...demoPrompts, 'Mark renew my passport as done', 'Search my documents for hotel costs'])}
+${bullets([...demoPrompts, 'Remind me to stretch in 1 minute', 'Mark renew my passport as done', 'Search my documents for hotel costs'])}
 
 For anything else, an admin can connect a real model under **Admin → Models**.`;
 

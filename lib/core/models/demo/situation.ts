@@ -16,6 +16,8 @@ export interface Situation {
   request: string;
   /** The user's local date as YYYY-MM-DD, if the prompt tells it. */
   today: string | undefined;
+  /** And their time, as HH:MM. */
+  time: string | undefined;
   tools: string[];
   /** What the tools returned since the request. */
   results: Result[];
@@ -30,6 +32,7 @@ export function readSituation({ prompt, tools = [] }: LanguageModelV4CallOptions
   return {
     request: text.slice(context.length).trim(),
     today: /\d{4}-\d{2}-\d{2}/.exec(context)?.[0],
+    time: /\d{2}:\d{2}/.exec(context)?.[0],
     tools: tools.map((tool) => tool.name),
     results: prompt
       .slice(lastUser + 1)
