@@ -131,22 +131,63 @@ CREATE TABLE "wiki_revisions" (
 	CONSTRAINT "wiki_revisions_document_id_revision_pk" PRIMARY KEY("document_id","revision")
 );
 --> statement-breakpoint
+CREATE TABLE "mcp_grants" (
+	"id" text NOT NULL,
+	"server_id" text NOT NULL,
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"encrypted_grant" text NOT NULL,
+	"renew_at" timestamp (3) with time zone,
+	"generation" integer DEFAULT 0 NOT NULL,
+	"refreshing_until" timestamp (3) with time zone,
+	"lapsed" boolean DEFAULT false NOT NULL,
+	"wanted_scope" text,
+	CONSTRAINT "mcp_grants_server_id_user_id_pk" PRIMARY KEY("server_id","user_id")
+);
+--> statement-breakpoint
+CREATE TABLE "mcp_listings" (
+	"server_id" text NOT NULL,
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"epoch" integer NOT NULL,
+	"tools" json DEFAULT '[]'::json NOT NULL,
+	"digest" text,
+	"problem" text,
+	"checked_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "mcp_listings_server_id_user_id_pk" PRIMARY KEY("server_id","user_id")
+);
+--> statement-breakpoint
 CREATE TABLE "mcp_servers" (
 	"id" text PRIMARY KEY NOT NULL,
 	"tenant_id" text NOT NULL,
 	"user_id" text NOT NULL,
 	"name" text NOT NULL,
-	"url" text NOT NULL,
+	"transport" text DEFAULT 'auto' NOT NULL,
+	"url" text,
+	"command" text,
+	"cwd" text,
+	"auth" text DEFAULT 'headers' NOT NULL,
 	"scope" text NOT NULL,
 	"approval" text NOT NULL,
 	"trust_hints" boolean NOT NULL,
-	"headers" text,
+	"subagents_only" boolean DEFAULT false NOT NULL,
+	"encrypted_credentials" text,
+	"secret_names" json DEFAULT '[]'::json NOT NULL,
+	"encrypted_client" text,
 	"revision" integer DEFAULT 1 NOT NULL,
-	"tools" json DEFAULT '[]'::json NOT NULL,
-	"tools_digest" text,
-	"problem" text,
-	"checked_at" timestamp (3) with time zone,
+	"epoch" integer DEFAULT 1 NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "mcp_tools" (
+	"server_id" text NOT NULL,
+	"name" text NOT NULL,
+	"enabled" boolean DEFAULT true NOT NULL,
+	"approval" text,
+	"accepted" json NOT NULL,
+	"fingerprints" json NOT NULL,
+	"announced" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "mcp_tools_server_id_name_pk" PRIMARY KEY("server_id","name")
 );
 --> statement-breakpoint
 CREATE TABLE "memories" (
@@ -621,7 +662,10 @@ ALTER TABLE "document_grants" ADD CONSTRAINT "document_grants_group_id_groups_id
 ALTER TABLE "document_grants" ADD CONSTRAINT "document_grants_tenant_id_user_id_users_tenant_id_id_fk" FOREIGN KEY ("tenant_id","user_id") REFERENCES "public"."users"("tenant_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "document_passages" ADD CONSTRAINT "document_passages_document_id_documents_id_fk" FOREIGN KEY ("document_id") REFERENCES "public"."documents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "wiki_revisions" ADD CONSTRAINT "wiki_revisions_document_id_documents_id_fk" FOREIGN KEY ("document_id") REFERENCES "public"."documents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mcp_grants" ADD CONSTRAINT "mcp_grants_server_id_mcp_servers_id_fk" FOREIGN KEY ("server_id") REFERENCES "public"."mcp_servers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mcp_listings" ADD CONSTRAINT "mcp_listings_server_id_mcp_servers_id_fk" FOREIGN KEY ("server_id") REFERENCES "public"."mcp_servers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "mcp_servers" ADD CONSTRAINT "mcp_servers_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mcp_tools" ADD CONSTRAINT "mcp_tools_server_id_mcp_servers_id_fk" FOREIGN KEY ("server_id") REFERENCES "public"."mcp_servers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memories" ADD CONSTRAINT "memories_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memories" ADD CONSTRAINT "memories_merged_by_memory_changes_id_fk" FOREIGN KEY ("merged_by") REFERENCES "public"."memory_changes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memory_changes" ADD CONSTRAINT "memory_changes_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -678,6 +722,8 @@ CREATE UNIQUE INDEX "documents_wiki_title_index" ON "documents" USING btree ("te
 CREATE INDEX "document_grants_document_index" ON "document_grants" USING btree ("document_id");--> statement-breakpoint
 CREATE INDEX "document_grants_user_index" ON "document_grants" USING btree ("tenant_id","user_id");--> statement-breakpoint
 CREATE INDEX "document_grants_group_index" ON "document_grants" USING btree ("group_id");--> statement-breakpoint
+CREATE INDEX "mcp_grants_tenant_id_user_id_index" ON "mcp_grants" USING btree ("tenant_id","user_id");--> statement-breakpoint
+CREATE INDEX "mcp_listings_tenant_id_user_id_index" ON "mcp_listings" USING btree ("tenant_id","user_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "mcp_servers_tenant_id_user_id_name_index" ON "mcp_servers" USING btree ("tenant_id","user_id","name");--> statement-breakpoint
 CREATE UNIQUE INDEX "mcp_servers_tenant_id_name_index" ON "mcp_servers" USING btree ("tenant_id","name") WHERE "mcp_servers"."scope" = 'tenant';--> statement-breakpoint
 CREATE UNIQUE INDEX "memories_tenant_id_user_id_fingerprint_index" ON "memories" USING btree ("tenant_id","user_id","fingerprint") WHERE "memories"."merged_by" is null;--> statement-breakpoint
