@@ -1,9 +1,10 @@
 'use client';
 
-import { ChevronRight, Pencil, RefreshCw, Trash2 } from 'lucide-react';
+import { Pencil, RefreshCw, Trash2 } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { toast } from 'sonner';
 import { api, useAction } from '@/components/api';
-import { plural } from '@/components/format';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -11,27 +12,42 @@ import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import type { ServerView } from '@/lib/capabilities/mcp/present';
+import { approvalLabels, statuses } from './labels';
 import { ServerDialog } from './server-dialog';
+import { ToolChanges } from './tool-changes';
+import { ToolList } from './tool-list';
 
-const approvalLabels = { ask: 'Asks first', allow: 'Runs without asking', deny: 'Blocked' };
+interface ServerProps {
+  server: ServerView;
+  isAdmin: boolean;
+}
 
-export function ServerCard({ server }: { server: ServerView }): ReactNode {
-  const isUp = server.status === 'ok';
+export function ServerCard(props: ServerProps & { isShadowed: boolean }): ReactNode {
+  const { server, isAdmin, isShadowed } = props;
+  const [tone, state] = statuses[server.status];
   const facts = [
     server.scope === 'tenant' ? 'For everyone' : 'Only for you',
     approvalLabels[server.approval],
+    server.subagents_only && 'Subagents only',
     server.trust_hints && 'Read-only hints trusted',
     server.header_names.length > 0 && `Sends ${server.header_names.join(', ')}`,
+    server.secret_names.length > 0 && `Gets your secret ${server.secret_names.join(', ')}`,
   ];
+  const launch = server.command && [server.command, ...server.args].join(' ');
   return (
-    <Card role="region" aria-label={server.name}>
+    <Card
+      id={isShadowed ? undefined : `mcp-${server.name}`}
+      role="region"
+      aria-label={server.name}
+      className="scroll-mt-4 target:border-primary"
+    >
       <div className="space-y-1 p-4 wrap-anywhere">
         <div className="flex flex-wrap items-center gap-2">
           <h2 className="font-semibold">{server.name}</h2>
-          <Badge tone={isUp ? 'success' : 'danger'}>{isUp ? 'Answering' : 'Not answering'}</Badge>
-          <Actions server={server} />
+          <Badge tone={tone}>{state}</Badge>
+          <Actions server={server} isAdmin={isAdmin} />
         </div>
-        <p className="font-mono text-xs">{server.url}</p>
+        <p className="font-mono text-xs">{server.url ?? launch ?? server.host}</p>
         <p className="text-xs text-muted-foreground">
           {facts.filter(Boolean).join(' · ')}
           {server.checked_at && (
@@ -41,78 +57,134 @@ export function ServerCard({ server }: { server: ServerView }): ReactNode {
             </>
           )}
         </p>
-        {server.problem && (
-          <Notice tone="warning" className="mt-3">
-            {server.problem} Chats go on without it, and it is tried again with each turn.
-          </Notice>
-        )}
-        {isUp && server.tools.length === 0 && <Notice className="mt-3">It offers no tools.</Notice>}
+        <div className="space-y-2 pt-2 empty:hidden">
+          {isShadowed && (
+            <Notice>A server for everyone has the same name, and is used in its place.</Notice>
+          )}
+          <Health server={server} />
+        </div>
       </div>
-      {server.tools.length > 0 && <Tools server={server} />}
+      {server.changes.length > 0 && <ToolChanges server={server} />}
+      {server.tools.length > 0 && <ToolList server={server} />}
     </Card>
   );
 }
 
-function Actions({ server }: { server: ServerView }): ReactNode {
-  const { run, pending } = useAction();
-  const path = `/v1/mcp-servers/${server.id}`;
+function Health({ server }: { server: ServerView }): ReactNode {
+  switch (server.status) {
+    case 'needs_sign_in':
+      return <SignIn server={server} />;
+    case 'needs_secret': {
+      const action = (
+        <Button asChild size="sm">
+          <Link href="/connections#secrets">Add the secret</Link>
+        </Button>
+      );
+      return (
+        <Notice tone="warning" action={action}>
+          {server.problem}
+        </Notice>
+      );
+    }
+    case 'down':
+      return (
+        <Notice tone="warning">
+          {server.problem} Chats go on without it, and it is tried again with each turn.
+        </Notice>
+      );
+    case 'unchecked':
+      return <Notice>It may still be starting. Press Check, or just start a chat.</Notice>;
+    case 'ok':
+      return server.tools.length === 0 && <Notice>It offers no tools.</Notice>;
+  }
+}
+
+function SignIn({ server }: { server: ServerView }): ReactNode {
+  const { run, pending, error } = useAction();
+
+  async function begin(): Promise<void> {
+    const path = `/v1/mcp-servers/${server.id}/authorize`;
+    const begun = await api<{ authorization_url: string }>(path, { method: 'POST' });
+    window.location.assign(begun.authorization_url);
+  }
+
+  const action = (
+    <Button
+      size="sm"
+      variant="primary"
+      pending={pending}
+      onClick={() => run(begin, { refresh: false, toastError: false })}
+    >
+      {server.signed_in ? 'Reconnect' : 'Sign in'}
+    </Button>
+  );
   return (
-    <div className="ml-auto flex items-center gap-1">
-      <Button
-        variant="ghost"
-        size="sm"
-        pending={pending}
-        onClick={() => run(() => api(`${path}/check`, { method: 'POST' }))}
-      >
-        {!pending && <RefreshCw />}
-        Check
-      </Button>
-      <ServerDialog
-        server={server}
-        trigger={
-          <IconButton label={`Edit ${server.name}`}>
-            <Pencil />
-          </IconButton>
-        }
-      />
-      <ConfirmDialog
-        title={`Remove ${server.name}?`}
-        description="The assistant loses its tools, and calls that wait for approval will not run."
-        confirmLabel="Remove"
-        onConfirm={() => api(path, { method: 'DELETE' })}
-        trigger={
-          <IconButton label={`Remove ${server.name}`}>
-            <Trash2 />
-          </IconButton>
-        }
-      />
-    </div>
+    <Notice tone={error ? 'danger' : 'warning'} action={action}>
+      {error ?? server.problem}
+      {!error && server.scope === 'tenant' && ' Everyone signs in with their own account.'}
+    </Notice>
   );
 }
 
-function Tools({ server }: { server: ServerView }): ReactNode {
-  const off = server.tools.filter((tool) => tool.problem !== null).length;
+function Actions({ server, isAdmin }: ServerProps): ReactNode {
+  const checking = useAction();
+  const leaving = useAction();
+  const path = `/v1/mcp-servers/${server.id}`;
+
+  async function signOut(): Promise<void> {
+    const { revoked } = await api<{ revoked: boolean }>(`${path}/sign-in`, { method: 'DELETE' });
+    if (revoked) toast.success(`Signed out, and revoked at ${server.name}.`);
+    else
+      toast.info(
+        `Docket has forgotten the token. To end it for good, revoke it at ${server.name}.`,
+      );
+  }
+
   return (
-    <details className="group border-t">
-      <summary className="flex list-none items-center gap-1.5 px-4 py-2.5 text-[13px] font-medium -outline-offset-2 hover:bg-muted/60">
-        <ChevronRight className="size-3.5 transition-transform group-open:rotate-90" />
-        {plural(server.tools.length, 'tool')}
-        {off > 0 && <Badge tone="warning">{off} off</Badge>}
-      </summary>
-      <ul className="divide-y border-t">
-        {server.tools.map((tool, index) => (
-          <li key={`${index}:${tool.name}`} className="space-y-0.5 px-4 py-2.5 wrap-anywhere">
-            <p className="flex flex-wrap items-center gap-2">
-              <code className="font-mono text-[13px]">{tool.name}</code>
-              {tool.effect === 'read' && <Badge tone="info">Read-only</Badge>}
-              {tool.problem && <Badge tone="warning">Off</Badge>}
-            </p>
-            <p className="line-clamp-2 text-[13px] text-muted-foreground">
-              {tool.problem ?? tool.description}
-            </p>
-          </li>
-        ))}
-      </ul>
-    </details>
+    <div className="ml-auto flex items-center gap-1">
+      {server.signed_in && (
+        <Button
+          variant="ghost"
+          size="sm"
+          pending={leaving.pending}
+          onClick={() => leaving.run(signOut)}
+        >
+          Sign out
+        </Button>
+      )}
+      <Button
+        variant="ghost"
+        size="sm"
+        pending={checking.pending}
+        onClick={() => checking.run(() => api(`${path}/check`, { method: 'POST' }))}
+      >
+        {!checking.pending && <RefreshCw />}
+        Check
+      </Button>
+      {server.can_manage && (
+        <>
+          <ServerDialog
+            server={server}
+            isAdmin={isAdmin}
+            trigger={
+              <IconButton label={`Edit ${server.name}`}>
+                <Pencil />
+              </IconButton>
+            }
+          />
+          <ConfirmDialog
+            title={`Remove ${server.name}?`}
+            description="The assistant loses its tools, and calls that wait for approval will not run."
+            confirmLabel="Remove"
+            onConfirm={() => api(path, { method: 'DELETE' })}
+            trigger={
+              <IconButton label={`Remove ${server.name}`}>
+                <Trash2 />
+              </IconButton>
+            }
+          />
+        </>
+      )}
+    </div>
   );
 }

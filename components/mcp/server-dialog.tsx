@@ -10,14 +10,20 @@ import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
-import { Textarea } from '@/components/ui/textarea';
 import type { ServerView } from '@/lib/capabilities/mcp/present';
 import { maxNameLength } from '@/lib/capabilities/mcp/settings';
-import { parseHeaderLines } from './header-lines';
+import { bodyOf } from './form-body';
+import { AddressFields, CommandFields, ScopeField } from './server-fields';
 
-export function AttachServer(): ReactNode {
+interface FormProps {
+  server?: ServerView;
+  isAdmin: boolean;
+}
+
+export function AttachServer({ isAdmin }: FormProps): ReactNode {
   return (
     <ServerDialog
+      isAdmin={isAdmin}
       trigger={
         <Button variant="primary">
           <Plus />
@@ -28,29 +34,22 @@ export function AttachServer(): ReactNode {
   );
 }
 
-export function ServerDialog(props: { server?: ServerView; trigger: ReactNode }): ReactNode {
-  const { server, trigger } = props;
+export function ServerDialog({ trigger, ...form }: FormProps & { trigger: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
-  const title = server ? `Edit ${server.name}` : 'Attach an MCP server';
+  const title = form.server ? `Edit ${form.server.name}` : 'Attach an MCP server';
   return (
     <Dialog title={title} trigger={trigger} open={open} onOpenChange={setOpen}>
-      <ServerForm server={server} onSaved={() => setOpen(false)} />
+      <ServerForm {...form} onSaved={() => setOpen(false)} />
     </Dialog>
   );
 }
 
-function ServerForm({ server, onSaved }: { server?: ServerView; onSaved: () => void }): ReactNode {
-  const savedHeaders = server?.header_names ?? [];
-  const [keepsHeaders, setKeepsHeaders] = useState(savedHeaders.length > 0);
-  const [headerLines, setHeaderLines] = useState('');
+function ServerForm({ server, isAdmin, onSaved }: FormProps & { onSaved: () => void }): ReactNode {
+  const [kind, setKind] = useState(server?.command ? 'command' : 'address');
   const { run, pending, error } = useAction();
 
   function send(form: FormData): Promise<unknown> {
-    const body = {
-      ...Object.fromEntries(form),
-      trust_hints: form.has('trust_hints'),
-      headers: keepsHeaders ? undefined : parseHeaderLines(headerLines),
-    };
+    const body = bodyOf(form, server);
     return server
       ? api(`/v1/mcp-servers/${server.id}`, { method: 'PATCH', body })
       : api('/v1/mcp-servers', { body });
@@ -62,29 +61,27 @@ function ServerForm({ server, onSaved }: { server?: ServerView; onSaved: () => v
     if (await run(() => send(form), { toastError: false })) onSaved();
   }
 
+  const row = isAdmin ? 'grid gap-4 sm:grid-cols-2' : undefined;
   return (
     <form onSubmit={save} autoComplete="off" className="flex flex-col gap-4">
       {!server && (
-        <Field label="Name" hint="Its tools are called NAME__TOOL.">
-          <Input name="name" required maxLength={maxNameLength} placeholder="team-wiki" />
-        </Field>
+        <div className={row}>
+          <Field label="Name" hint="Its tools are called NAME__TOOL.">
+            <Input name="name" required maxLength={maxNameLength} placeholder="team-wiki" />
+          </Field>
+          {isAdmin && (
+            <Field label="Kind">
+              <Select value={kind} onChange={(event) => setKind(event.target.value)}>
+                <option value="address">Remote</option>
+                <option value="command">Local (stdio)</option>
+              </Select>
+            </Field>
+          )}
+        </div>
       )}
-      <Field label="Address">
-        <Input
-          name="url"
-          type="url"
-          required
-          placeholder="https://wiki.example.com/mcp"
-          defaultValue={server?.url}
-        />
-      </Field>
-      <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Who can use it">
-          <Select name="scope" defaultValue={server?.scope}>
-            <option value="user">Only me</option>
-            <option value="tenant">Everyone</option>
-          </Select>
-        </Field>
+      {kind === 'address' ? <AddressFields server={server} /> : <CommandFields server={server} />}
+      <div className={row}>
+        {isAdmin && <ScopeField server={server} />}
         <Field label="Before a call">
           <Select name="approval" defaultValue={server?.approval}>
             <option value="ask">Ask first</option>
@@ -93,31 +90,20 @@ function ServerForm({ server, onSaved }: { server?: ServerView; onSaved: () => v
           </Select>
         </Field>
       </div>
-      <Checkbox
-        name="trust_hints"
-        defaultChecked={server?.trust_hints}
-        label="Trust its read-only hints"
-        hint="A tool that it marks as read-only runs without asking, and again after a crash."
-      />
-      {savedHeaders.length > 0 && (
+      {isAdmin && (
         <Checkbox
-          checked={keepsHeaders}
-          onChange={(event) => setKeepsHeaders(event.target.checked)}
-          label="Keep the saved headers"
-          hint={savedHeaders.join(', ')}
+          name="trust_hints"
+          defaultChecked={server?.trust_hints}
+          label="Trust its read-only hints"
+          hint="A tool that it marks as read-only runs without asking, and again after a crash."
         />
       )}
-      {!keepsHeaders && (
-        <Field label="Headers" hint="Optional, one on each line. Encrypted, and never shown again.">
-          <Textarea
-            spellCheck={false}
-            className="font-mono"
-            placeholder="Authorization: Bearer …"
-            value={headerLines}
-            onChange={(event) => setHeaderLines(event.target.value)}
-          />
-        </Field>
-      )}
+      <Checkbox
+        name="subagents_only"
+        defaultChecked={server?.subagents_only}
+        label="Only for subagents"
+        hint="Its tools reach only the subagents that list it in mcpServers."
+      />
       {error && <Notice tone="danger">{error}</Notice>}
       <DialogFooter className="not-first:mt-1">
         <DialogClose>

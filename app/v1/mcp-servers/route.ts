@@ -1,5 +1,6 @@
+import { hubOf } from '@/lib/capabilities/mcp/hub';
 import { attachServer } from '@/lib/capabilities/mcp/manage';
-import { presentServer } from '@/lib/capabilities/mcp/present';
+import { presentServer, viewServer } from '@/lib/capabilities/mcp/present';
 import { listServers } from '@/lib/capabilities/mcp/servers';
 import { newServerSchema } from '@/lib/capabilities/mcp/settings';
 import { pageOf, pageQuerySchema } from '@/lib/platform/http/pagination';
@@ -7,19 +8,22 @@ import { route } from '@/lib/route';
 
 export const GET = route({
   summary: "List the tenant's MCP servers and your own, with their tools",
-  role: 'admin',
+  role: 'member',
   query: pageQuerySchema,
   async handle({ runtime, actor, query }) {
     const page = pageOf(await listServers(runtime.db, actor), query);
-    return { ...page, data: page.data.map((server) => presentServer(runtime.vault, server)) };
+    const views = page.data.map((server) => presentServer(hubOf(runtime), actor, server));
+    return { ...page, data: await Promise.all(views) };
   },
 });
 
 export const POST = route({
-  summary: 'Attach an MCP server over Streamable HTTP',
-  role: 'admin',
+  summary: 'Attach an MCP server',
+  role: 'member',
   body: newServerSchema,
   status: 201,
-  handle: async ({ runtime, actor, body }) =>
-    presentServer(runtime.vault, await attachServer(runtime, actor, body)),
+  async handle({ runtime, actor, body }) {
+    const hub = hubOf(runtime);
+    return viewServer(hub, actor, await attachServer(hub, actor, body));
+  },
 });

@@ -1,48 +1,83 @@
-import { z } from 'zod';
-import type { Vault } from '@/lib/platform/crypto/vault';
-import { isJsonObject, type Json } from '@/lib/platform/json';
-import type { Server } from './schema';
+import type { Actor } from '@/lib/platform/auth/actor';
+import { sha256 } from '@/lib/platform/crypto/hash';
+import { reachOf } from '@/lib/platform/net/allowed-hosts';
+import type { Reach } from '@/lib/platform/net/host-rules';
+import { fillSecrets, secretsOf } from '../connections/secrets';
+import type { Standing } from './catalog';
+import { openCredentials, secretsIn } from './credentials';
+import type { Hub } from './hub';
+import { refusalFor } from './needs';
+import { type Bearer, createBearer } from './oauth/bearer';
+import { isPrivileged } from './servers';
 
-/** A shorter header value is no secret, and hiding it would garble ordinary text. */
-const shortestSecret = 8;
-
-type Headers = Record<string, string>;
-
-export interface Endpoint {
+export interface Remote {
+  transport: 'auto' | 'http' | 'sse';
   url: URL;
-  headers: Headers;
-  /** Hides the headers' values in whatever the server says. */
-  scrub(text: string): string;
+  headers: Record<string, string>;
+  reach: Reach;
+  bearer?: Bearer;
 }
 
-export function encryptHeaders(vault: Vault, serverId: string, headers: Headers): string | null {
-  if (Object.keys(headers).length === 0) return null;
-  return vault.encrypt(JSON.stringify(headers), `mcp:${serverId}`);
+export interface Program {
+  transport: 'stdio';
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string | null;
 }
 
-export function endpointOf(vault: Vault, server: Server): Endpoint {
-  const stored = server.headers ? vault.decrypt(server.headers, `mcp:${server.id}`) : '{}';
-  const headers = z.record(z.string(), z.string()).parse(JSON.parse(stored));
-  const secrets = Object.values(headers)
-    .flatMap((value) => [value, value.replace(/^\S+ +/, '')])
-    .filter((secret) => secret.length >= shortestSecret)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
-    .toSorted((left, right) => right.length - left.length);
-  return {
-    url: new URL(server.url),
-    headers,
-    scrub: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text),
+/** How one user reaches a server. */
+export interface Endpoint {
+  serverId: string;
+  /** Changes with anything that calls for a new session, such as a secret or the allow-list. */
+  stamp: string;
+  target: Remote | Program;
+  /** What to hide in whatever the server says. */
+  secrets(): string[];
+}
+
+/** Why the server's command may not run for this user, if it has one and may not. */
+export function commandRefusal(hub: Hub, isAllowed: boolean): string | undefined {
+  if (!hub.runsCommands) return 'DOCKET_MCP_STDIO is off, so no server may be a command.';
+  return isAllowed ? undefined : 'Only an admin may have a server that is a command.';
+}
+
+/** Throws if the user cannot reach the server as things stand. */
+export async function endpointOf(
+  hub: Hub,
+  { server, grant, need }: Standing,
+  actor: Actor,
+): Promise<Endpoint> {
+  if (need) throw refusalFor(need);
+  const { core } = hub;
+  const saved = openCredentials(core.vault, server);
+  const own =
+    server.secretNames.length > 0 ? await secretsOf(core, actor) : new Map<never, never>();
+  const fill = (values: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(values).map(([name, value]) => [name, fillSecrets(value, own).text]),
+    );
+  const filled = { headers: fill(saved.headers), env: fill(saved.env), args: saved.args };
+  const secrets = [...secretsIn(filled), ...own.values()];
+  const privileged = isPrivileged(server, actor);
+  const reach = privileged ? 'anywhere' : await reachOf(core, actor.tenantId);
+  const identity = {
+    serverId: server.id,
+    stamp: sha256(JSON.stringify([server.epoch, filled, reach, grant?.id])),
   };
-}
 
-export function scrubJson(value: Json, endpoint: Endpoint): Json {
-  if (typeof value === 'string') return endpoint.scrub(value);
-  if (Array.isArray(value)) return value.map((item) => scrubJson(item, endpoint));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item = null]) => [
-      endpoint.scrub(key),
-      scrubJson(item, endpoint),
-    ]),
-  );
+  const { transport, url, command, cwd } = server;
+  if (transport === 'stdio' || url === null) {
+    const refusal = commandRefusal(hub, privileged);
+    if (refusal || command === null) throw new Error(refusal);
+    const { args, env } = filled;
+    const target: Program = { transport: 'stdio', command, args, env, cwd };
+    return { ...identity, target, secrets: () => secrets };
+  }
+  const bearer = grant && createBearer(hub, server, actor, grant.id);
+  return {
+    ...identity,
+    target: { transport, url: new URL(url), headers: filled.headers, reach, bearer },
+    secrets: () => [...secrets, ...(bearer?.recentTokens() ?? [])],
+  };
 }

@@ -1,11 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
-import type { ListToolsResult } from '@ai-sdk/mcp';
+import type { MCPClient } from '@ai-sdk/mcp';
+import { jcs, sha256 } from '@/lib/platform/crypto/hash';
 import { messageOf } from '@/lib/platform/errors';
 import { isJsonObject, isTooDeep, type JsonObject, toJson } from '@/lib/platform/json';
 import { cleanText, cutText, excerpt } from '@/lib/platform/text';
-import { connect } from './connect';
-import { type Endpoint, scrubJson } from './endpoint';
+import type { Endpoint } from './endpoint';
+import { scrubJson, scrubText } from './scrub';
 import { repairSchema } from './repair-schema';
+import { type Offer, resourceTools } from './resources';
 import type { ListedTool } from './schema';
 import { simplifySchema } from './simplify-schema';
 import { toolName } from './tool-name';
@@ -16,52 +18,66 @@ const maxPages = 200;
 const maxSchemaLength = 64 * 1024;
 const maxDescriptionLength = 4096;
 
-type Definition = ListToolsResult['tools'][number];
-
-export async function fetchDefinitions(
-  endpoint: Endpoint,
+export async function fetchOffers(
+  client: MCPClient,
+  serverName: string,
   signal: AbortSignal,
-): Promise<Definition[]> {
-  const { client } = await connect(endpoint, signal);
-  try {
-    if (!client.initializeResult.capabilities.tools) return [];
-    const definitions: Definition[] = [];
-    let cursor: string | undefined;
-    for (let pages = 0; pages < maxPages; pages += 1) {
-      const params = cursor ? { cursor } : undefined;
-      const page = await client.listTools({ params, options: { signal } });
-      if (definitions.length + page.tools.length > maxTools) {
-        throw new Error(`It has over ${maxTools} tools`);
-      }
-      definitions.push(...page.tools);
-      cursor = page.nextCursor;
-      if (!cursor) return definitions;
+): Promise<Offer[]> {
+  const { tools, resources } = client.initializeResult.capabilities;
+  const offers = tools ? await fetchTools(client, signal) : [];
+  const taken = offers.map(({ remoteName }) => remoteName);
+  return resources ? [...offers, ...resourceTools(serverName, taken)] : offers;
+}
+
+async function fetchTools(client: MCPClient, signal: AbortSignal): Promise<Offer[]> {
+  const offers: Offer[] = [];
+  let cursor: string | undefined;
+  for (let pages = 0; pages < maxPages; pages += 1) {
+    const params = cursor ? { cursor } : undefined;
+    const page = await client.listTools({ params, options: { signal } });
+    if (offers.length + page.tools.length > maxTools) {
+      throw new Error(`It has over ${maxTools} tools`);
     }
-    throw new Error(`Its list of tools is over ${maxPages} pages long`);
-  } finally {
-    await client.close();
+    for (const { name, title, description = '', annotations, inputSchema } of page.tools) {
+      offers.push({
+        method: 'tools/call',
+        remoteName: name,
+        title: title ?? annotations?.title ?? null,
+        description,
+        readOnly: annotations?.readOnlyHint === true,
+        inputSchema,
+      });
+    }
+    cursor = page.nextCursor;
+    if (!cursor) return offers;
   }
+  throw new Error(`Its list of tools is over ${maxPages} pages long`);
 }
 
 /** Ordered by name. A tool that cannot be used stays in the list, with the reason. */
 export async function examineTools(
   serverName: string,
-  definitions: Definition[],
+  offers: Offer[],
   endpoint: Endpoint,
 ): Promise<ListedTool[]> {
-  const tidy = (text: string): string => cleanText(endpoint.scrub(text));
+  const tidy = (text: string): string => cleanText(scrubText(text, endpoint));
   const tools: ListedTool[] = [];
   const taken = new Set<string>();
-  for (const { name: remoteName, title, description, annotations, inputSchema } of definitions) {
+  for (const { method, remoteName, title, description, readOnly, inputSchema } of offers) {
     const name = toolName(serverName, remoteName);
     const { schema, problem } = examineSchema(inputSchema, endpoint);
+    const definition = {
+      title: excerpt(tidy(title ?? ''), 100) || null,
+      description: cutText(tidy(description), maxDescriptionLength),
+      readOnly,
+      schema,
+    };
     tools.push({
+      ...definition,
       name,
       remoteName,
-      title: excerpt(tidy(title ?? annotations?.title ?? ''), 100) || null,
-      description: cutText(tidy(description ?? ''), maxDescriptionLength),
-      readOnly: annotations?.readOnlyHint === true,
-      schema,
+      method,
+      fingerprint: sha256(jcs({ ...definition, method })),
       problem: taken.has(name) ? 'Another of its tools has the same name.' : problem,
     });
     taken.add(name);

@@ -1,96 +1,151 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq, ne } from 'drizzle-orm';
+import { waitAtMost } from '@/lib/platform/async';
 import type { Actor } from '@/lib/platform/auth/actor';
-import type { Queryable } from '@/lib/platform/db/database';
-import { AppError, causesOf } from '@/lib/platform/errors';
+import { isUniqueViolation } from '@/lib/platform/db/faults';
+import { AppError } from '@/lib/platform/errors';
 import { newId } from '@/lib/platform/ids';
-import { isRecord } from '@/lib/platform/json';
-import type { Platform } from '@/lib/platform/platform';
+import { inBackground } from '@/lib/platform/log';
+import { holderOf } from './catalog';
 import { checkServer } from './check';
-import { encryptHeaders } from './endpoint';
-import { mcpServers, type ServerRow } from './schema';
-import { getServer, visibleTo } from './servers';
+import { openCredentials, sealCredentials } from './credentials';
+import type { Hub } from './hub';
+import { offersOAuth } from './oauth/discovery';
+import { revokeGrants } from './oauth/grants';
+import { mcpGrants, mcpListings, mcpServers, type Server } from './schema';
+import { getManagedServer, getServer, listServers, mayManage } from './servers';
 import type { NewServer, ServerChanges } from './settings';
+import { applyChanges, blankSetup, type Setup, vetSetup } from './setup';
 
 export const maxServers = 100;
 
-/** A server that is down is attached all the same, and its row says what went wrong. */
-export async function attachServer(
-  platform: Platform,
-  actor: Actor,
-  { trust_hints: trustHints, headers, ...settings }: NewServer,
-): Promise<ServerRow> {
-  const { db, vault } = platform;
-  const visible = await db
-    .select({ name: mcpServers.name })
-    .from(mcpServers)
-    .where(visibleTo(actor));
-  if (visible.some(({ name }) => name === settings.name)) throw nameTaken(settings.name);
+/** A command that takes longer goes on starting behind the answer. */
+const answerMilliseconds = 12_000;
+
+/** Stores the server, and makes no contact with it. */
+export async function saveServer(hub: Hub, actor: Actor, given: NewServer): Promise<Server> {
+  const { db, vault } = hub.core;
+  const { name } = given;
+  const setup = applyChanges(blankSetup(given), given);
+  await vetSetup(hub, actor, setup, undefined);
+  const visible = await listServers(db, actor);
+  if (visible.some((server) => server.name === name)) throw nameTaken(name);
   if (visible.length >= maxServers) {
     throw new AppError('conflict', `There are ${maxServers} MCP servers. Remove one first.`);
   }
   const id = newId('mcp');
   const { tenantId, userId } = actor;
-  const sealed = encryptHeaders(vault, id, headers);
+  const { credentials, ...columns } = setup;
   await db
     .insert(mcpServers)
-    .values({ ...settings, id, tenantId, userId, trustHints, headers: sealed })
-    .catch((error: unknown) => rethrow(error, settings.name));
-  return recheckServer(platform, actor, id);
+    .values({ ...columns, ...sealCredentials(vault, id, credentials), id, tenantId, userId, name })
+    .catch((error: unknown) => rethrow(error, name));
+  const server = await getServer(db, actor, id);
+  hub.catalog.changed(holderOf(server));
+  return server;
+}
+
+/** A server that is down is attached all the same, and its listing says what went wrong. */
+export async function attachServer(hub: Hub, actor: Actor, given: NewServer): Promise<string> {
+  const { id } = await saveServer(hub, actor, given);
+  await recheckServer(hub, actor, id);
+  return id;
+}
+
+/** What decides whom Docket speaks to, and as whom. */
+function wayOf({ approval: _a, trustHints: _t, subagentsOnly: _s, ...way }: Setup): unknown {
+  return way;
 }
 
 export async function changeServer(
-  platform: Platform,
+  hub: Hub,
   actor: Actor,
   id: string,
-  { name, trust_hints: trustHints, headers, ...settings }: ServerChanges,
-): Promise<ServerRow> {
-  const { db, vault } = platform;
-  const before = await getServer(db, actor, id);
-  if (name !== undefined && name !== before.name) {
-    throw new AppError(
-      'invalid_request',
-      'name: Its tools are named after it, so it cannot change.',
-    );
+  changes: ServerChanges,
+): Promise<void> {
+  const { db, vault } = hub.core;
+  const before = await getManagedServer(db, actor, id);
+  if (changes.name !== undefined && changes.name !== before.name) {
+    const message = 'name: Its tools are named after it, so it cannot change.';
+    throw new AppError('invalid_request', message);
   }
-  const url = settings.url ?? before.url;
-  if (before.headers && !headers && new URL(url).origin !== new URL(before.url).origin) {
-    throw new AppError(
-      'invalid_request',
-      'headers: Saved headers are never sent to another host. Give them again, or remove them.',
-    );
+  const old = applyChanges({ ...before, credentials: openCredentials(vault, before) }, {});
+  const setup = applyChanges(old, changes);
+  await vetSetup(hub, actor, setup, { setup: old, changes });
+  const { credentials, ...columns } = setup;
+  const reconnects = !isDeepStrictEqual(wayOf(setup), wayOf(old));
+  const signsOut =
+    setup.url !== old.url ||
+    setup.auth !== old.auth ||
+    !isDeepStrictEqual(credentials.oauth, old.credentials.oauth);
+  const userId = setup.scope === 'user' ? actor.userId : before.userId;
+
+  const revoked = await db.transaction(async (tx) => {
+    const changed = await tx
+      .update(mcpServers)
+      .set({
+        ...columns,
+        ...sealCredentials(vault, id, credentials),
+        userId,
+        encryptedClient: signsOut ? null : undefined,
+        revision: before.revision + 1,
+        epoch: before.epoch + Number(reconnects),
+      })
+      .where(and(eq(mcpServers.id, id), eq(mcpServers.revision, before.revision)))
+      .returning({ id: mcpServers.id })
+      .catch((error: unknown) => rethrow(error, before.name));
+    if (changed.length === 0) {
+      throw new AppError('conflict', 'Someone else has just changed this server. Try again.');
+    }
+    if (reconnects) await tx.delete(mcpListings).where(eq(mcpListings.serverId, id));
+    if (!signsOut && setup.scope === 'tenant') return [];
+    const whose = signsOut ? undefined : ne(mcpGrants.userId, userId);
+    return tx
+      .delete(mcpGrants)
+      .where(and(eq(mcpGrants.serverId, id), whose))
+      .returning();
+  });
+  for (const audience of [
+    holderOf(before),
+    holderOf({ ...before, ...setup, userId }),
+    ...revoked,
+  ]) {
+    hub.catalog.changed(audience);
   }
-  const hasMoved = url !== before.url;
-  const changed = await db
-    .update(mcpServers)
-    .set({
-      ...settings,
-      ...(hasMoved && { tools: [], toolsDigest: null }),
-      trustHints,
-      userId: settings.scope === 'user' ? actor.userId : undefined,
-      headers: headers && encryptHeaders(vault, id, headers),
-      revision: sql`${mcpServers.revision} + 1`,
-    })
-    .where(and(eq(mcpServers.id, before.id), eq(mcpServers.revision, before.revision)))
-    .returning({ id: mcpServers.id })
-    .catch((error: unknown) => rethrow(error, before.name));
-  if (changed.length === 0) {
-    throw new AppError('conflict', 'Someone else has just changed this server. Try again.');
-  }
-  return hasMoved || headers ? recheckServer(platform, actor, id) : getServer(db, actor, id);
+  inBackground('Could not revoke MCP grants', revokeGrants(hub, before, actor, revoked));
+  if (!reconnects) return;
+  hub.sessions.retireAll(id);
+  await recheckServer(hub, actor, id, changes.auth === undefined);
 }
 
+/** Asks for its tools now. One that wants a sign-in, and was given no key, is switched to OAuth. */
 export async function recheckServer(
-  platform: Platform,
+  hub: Hub,
   actor: Actor,
   id: string,
-): Promise<ServerRow> {
-  await checkServer(platform, await getServer(platform.db, actor, id));
-  return getServer(platform.db, actor, id);
+  maySwitch = true,
+): Promise<void> {
+  const { db, vault } = hub.core;
+  const server = await getServer(db, actor, id);
+  const checked = checkServer(hub, await hub.catalog.standingOf(actor, server), actor);
+  const switched = checked.then(async (wantsCredentials) => {
+    if (!wantsCredentials || !maySwitch || server.auth === 'oauth') return;
+    const hasHeaders = Object.keys(openCredentials(vault, server).headers).length > 0;
+    if (hasHeaders || !mayManage(server, actor) || !(await offersOAuth(hub, server, actor))) return;
+    await changeServer(hub, actor, id, { auth: 'oauth' });
+  });
+  inBackground('Could not check an MCP server', switched, { server: id });
+  await waitAtMost(switched, answerMilliseconds);
 }
 
-export async function removeServer(db: Queryable, actor: Actor, id: string): Promise<void> {
-  const server = await getServer(db, actor, id);
+export async function removeServer(hub: Hub, actor: Actor, id: string): Promise<void> {
+  const { db } = hub.core;
+  const server = await getManagedServer(db, actor, id);
+  const grants = await db.select().from(mcpGrants).where(eq(mcpGrants.serverId, server.id));
   await db.delete(mcpServers).where(eq(mcpServers.id, server.id));
+  hub.catalog.changed(holderOf(server));
+  hub.sessions.retireAll(server.id);
+  inBackground('Could not revoke MCP grants', revokeGrants(hub, server, actor, grants));
 }
 
 function nameTaken(name: string): AppError {
@@ -98,9 +153,5 @@ function nameTaken(name: string): AppError {
 }
 
 function rethrow(error: unknown, name: string): never {
-  const uniqueViolation = '23505';
-  const isTaken = causesOf(error).some(
-    (cause) => isRecord(cause) && cause.code === uniqueViolation,
-  );
-  throw isTaken ? nameTaken(name) : error;
+  throw isUniqueViolation(error) ? nameTaken(name) : error;
 }

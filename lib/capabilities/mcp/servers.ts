@@ -1,28 +1,40 @@
-import { and, asc, eq, getTableColumns, or, type SQL } from 'drizzle-orm';
+import { and, asc, eq, or, type SQL } from 'drizzle-orm';
 import { type Actor, hasRole } from '@/lib/platform/auth/actor';
 import type { Queryable } from '@/lib/platform/db/database';
-import { notFound } from '@/lib/platform/errors';
-import { mcpServers, type Server, type ServerRow } from './schema';
+import { AppError, notFound } from '@/lib/platform/errors';
+import { mcpServers, type Server } from './schema';
 
-const { tools: _tools, ...withoutTools } = getTableColumns(mcpServers);
+/** The audience of what the whole tenant shares. No user has this id. */
+export const everyone = '';
 
-/** The tenant's servers, and an admin's own: those go when the role does. */
-export function visibleTo(actor: Actor): SQL | undefined {
-  const own = hasRole(actor, 'admin') ? eq(mcpServers.userId, actor.userId) : undefined;
-  return and(eq(mcpServers.tenantId, actor.tenantId), or(eq(mcpServers.scope, 'tenant'), own));
+/** Whose listing the actor gets: their own, wherever they have credentials of their own. */
+export function audienceOf(server: Server, actor: Actor): string {
+  const isShared =
+    server.scope === 'tenant' && server.auth !== 'oauth' && server.secretNames.length === 0;
+  return isShared ? everyone : actor.userId;
 }
 
-/** By name. The tenant's server wins over a personal one of the same name. */
-export async function serversInForce(db: Queryable, actor: Actor): Promise<Server[]> {
-  const servers = await db
-    .select(withoutTools)
-    .from(mcpServers)
-    .where(visibleTo(actor))
-    .orderBy(asc(mcpServers.name), asc(mcpServers.scope));
-  return servers.filter((server, index) => server.name !== servers[index - 1]?.name);
+/** Commands, private addresses and trusted hints. An admin's own server loses them with the role. */
+export function isPrivileged(server: Pick<Server, 'scope'>, actor: Actor): boolean {
+  return server.scope === 'tenant' || hasRole(actor, 'admin');
 }
 
-export function listServers(db: Queryable, actor: Actor): Promise<ServerRow[]> {
+export function mayManage(server: Server, actor: Actor): boolean {
+  return server.scope === 'tenant' ? hasRole(actor, 'admin') : server.userId === actor.userId;
+}
+
+/** Where a user sees the server, and signs in to it. */
+export function serverPage({ name }: Server): string {
+  return `/connections#mcp-${name}`;
+}
+
+function visibleTo(actor: Actor): SQL | undefined {
+  const isOwn = eq(mcpServers.userId, actor.userId);
+  return and(eq(mcpServers.tenantId, actor.tenantId), or(eq(mcpServers.scope, 'tenant'), isOwn));
+}
+
+/** The tenant's servers and the actor's own. */
+export function listServers(db: Queryable, actor: Actor): Promise<Server[]> {
   return db
     .select()
     .from(mcpServers)
@@ -30,20 +42,17 @@ export function listServers(db: Queryable, actor: Actor): Promise<ServerRow[]> {
     .orderBy(asc(mcpServers.name), asc(mcpServers.scope));
 }
 
-export async function findServer(
-  db: Queryable,
-  actor: Actor,
-  id: string,
-): Promise<ServerRow | undefined> {
+export async function getServer(db: Queryable, actor: Actor, id: string): Promise<Server> {
   const [server] = await db
     .select()
     .from(mcpServers)
     .where(and(visibleTo(actor), eq(mcpServers.id, id)));
+  if (!server) throw notFound('That MCP server');
   return server;
 }
 
-export async function getServer(db: Queryable, actor: Actor, id: string): Promise<ServerRow> {
-  const server = await findServer(db, actor, id);
-  if (!server) throw notFound('That MCP server');
-  return server;
+export async function getManagedServer(db: Queryable, actor: Actor, id: string): Promise<Server> {
+  const server = await getServer(db, actor, id);
+  if (mayManage(server, actor)) return server;
+  throw new AppError('forbidden', 'Only an admin can change a server that is for everyone.');
 }

@@ -1,36 +1,39 @@
 import type { Tool, ToolContext } from '@/lib/core/tools/tool';
 import type { Json, JsonObject } from '@/lib/platform/json';
 import { excerpt } from '@/lib/platform/text';
-import type { Call } from './connect';
 import { repairSchema } from './repair-schema';
+import type { Ruling } from './rules';
 import type { ListedTool, Server } from './schema';
 import { simplifySchema } from './simplify-schema';
+import { targetsIn, toWords } from './targets';
 import { compileValidator } from './validator';
 
 const summarizedArguments = 3;
 
-export function effectOf(server: Server, tool: ListedTool): 'read' | 'external' {
-  return server.trustHints && tool.readOnly ? 'read' : 'external';
+export function hostOf({ url }: Server): string | undefined {
+  return url === null ? undefined : new URL(url).host;
 }
 
 export function toTool(
   server: Server,
   listed: ListedTool,
-  send: (call: Call, context: ToolContext) => Promise<unknown>,
+  { effect, approval }: Ruling,
+  run: (input: JsonObject, context: ToolContext) => Promise<unknown>,
 ): Tool {
   const schema = repairSchema(listed.schema);
   let validate: Tool['validate'] | undefined;
   return {
     name: listed.name,
     description: listed.description || (listed.title ?? listed.remoteName),
-    host: new URL(server.url).host,
-    approval: server.approval === 'ask' ? undefined : server.approval,
-    effect: effectOf(server, listed),
+    host: hostOf(server),
+    source: `the MCP server ${server.name}`,
+    approval: approval === 'ask' ? undefined : approval,
+    effect,
     inputSchema: simplifySchema(schema),
     validate: (input) => (validate ??= compileValidator(schema))(input),
     summarize: (input) => summarize(server.name, listed, input),
-    run: (input: JsonObject, context: ToolContext) =>
-      send({ tool: listed, input, signal: context.signal }, context),
+    targets: targetsIn,
+    run,
   };
 }
 
@@ -44,13 +47,6 @@ function summarize(serverName: string, tool: ListedTool, input: JsonObject): str
   if (given.length > shown.length) shown.push(`and ${given.length - shown.length} more`);
   const details = shown.length > 0 ? ` (${shown.join(', ')})` : '';
   return `${action.charAt(0).toUpperCase()}${action.slice(1)} on ${serverName}${details}`;
-}
-
-function toWords(name: string): string {
-  return name
-    .replaceAll(/([a-z\d])([A-Z])/g, '$1 $2')
-    .replaceAll(/[_./-]+/g, ' ')
-    .toLowerCase();
 }
 
 function describe(value: Json): string {

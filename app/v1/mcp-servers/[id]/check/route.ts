@@ -1,10 +1,14 @@
+import { hubOf } from '@/lib/capabilities/mcp/hub';
 import { recheckServer } from '@/lib/capabilities/mcp/manage';
-import { presentServer } from '@/lib/capabilities/mcp/present';
+import { viewServer } from '@/lib/capabilities/mcp/present';
 import { route } from '@/lib/route';
 
 export const POST = route({
   summary: 'Ask an MCP server for its tools now',
-  role: 'admin',
-  handle: async ({ runtime, actor, params }) =>
-    presentServer(runtime.vault, await recheckServer(runtime, actor, params.id)),
+  role: 'member',
+  async handle({ runtime, actor, params }) {
+    const hub = hubOf(runtime);
+    await recheckServer(hub, actor, params.id);
+    return viewServer(hub, actor, params.id);
+  },
 });
