@@ -1,6 +1,6 @@
 'use client';
 
-import { AlarmClock, Hand, LifeBuoy, Mail, MailOpen, Workflow, X } from 'lucide-react';
+import { AlarmClock, Hand, LifeBuoy, Mail, MailOpen, Plug, Workflow, X } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, type ApiOptions, useAction } from '@/components/api';
@@ -16,6 +16,7 @@ const looks = {
   approval: { Icon: Hand, name: 'Approval' },
   workflow: { Icon: Workflow, name: 'Workflow' },
   ticket: { Icon: LifeBuoy, name: 'Support' },
+  tool: { Icon: Plug, name: 'Changed tools' },
 };
 
 export function InboxRow({ item }: { item: InboxItem }): ReactNode {

@@ -23,6 +23,7 @@ const labels: Record<Kind, { label: string; hint?: string }> = {
   approval: { label: 'Waiting approvals', hint: 'Not those that you decide straight away.' },
   workflow: { label: 'Workflow results' },
   ticket: { label: 'Support tickets' },
+  tool: { label: 'Changed tools', hint: 'When an MCP server that you attached changes its tools.' },
 };
 
 export function NotificationsCard({ mail }: { mail: MailChoices }): ReactNode {

@@ -1,4 +1,4 @@
-export const kinds = ['reminder', 'approval', 'workflow', 'ticket'] as const;
+export const kinds = ['reminder', 'approval', 'workflow', 'ticket', 'tool'] as const;
 export type Kind = (typeof kinds)[number];
 
 export const inboxQueue = 'inbox';

@@ -5,7 +5,7 @@ import type { Owner } from '@/lib/platform/auth/actor';
 import { ownedBy } from '@/lib/platform/auth/owned-by';
 import type { Queryable } from '@/lib/platform/db/database';
 import { type Page, pageQuerySchema, readCursor, toPage } from '@/lib/platform/http/pagination';
-import type { InboxItem } from './notification';
+import { type InboxItem, kinds } from './notification';
 import { type NotificationRow, notifications } from './schema';
 
 /** An approval's notification counts only until the approval is decided. */
@@ -37,7 +37,7 @@ export function presentItem(row: NotificationRow): InboxItem {
 
 export const inboxQuerySchema = pageQuerySchema.extend({
   status: z.enum(['all', 'unread']).default('all'),
-  kind: z.enum(['reminder', 'workflow', 'ticket']).optional(),
+  kind: z.enum(kinds).exclude(['approval']).optional(),
 });
 
 export async function listInbox(

@@ -14,6 +14,7 @@ const wording: Record<Kind, { prefix: string; label: string }> = {
   approval: { prefix: 'Approval needed: ', label: 'Review it in Docket' },
   workflow: { prefix: '', label: 'Open it in Docket' },
   ticket: { prefix: '', label: 'Open the ticket' },
+  tool: { prefix: '', label: 'Review it in Docket' },
 };
 
 /** One letter for notifications of one kind. */
