@@ -471,6 +471,15 @@ CREATE TABLE "model_settings" (
 	"windows" json DEFAULT '{}'::json NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "standing_approvals" (
+	"tenant_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"tool" text NOT NULL,
+	"fingerprint" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "standing_approvals_tenant_id_user_id_tool_pk" PRIMARY KEY("tenant_id","user_id","tool")
+);
+--> statement-breakpoint
 CREATE TABLE "receipt_keys" (
 	"generation" integer PRIMARY KEY NOT NULL,
 	"encrypted_key" text NOT NULL,
@@ -697,6 +706,7 @@ ALTER TABLE "workspace_entries" ADD CONSTRAINT "workspace_entries_conversation_i
 ALTER TABLE "workspace_entries" ADD CONSTRAINT "workspace_entries_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "workspace_entries" ADD CONSTRAINT "workspace_entries_content_id_file_contents_id_fk" FOREIGN KEY ("content_id") REFERENCES "public"."file_contents"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "standing_approvals" ADD CONSTRAINT "standing_approvals_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "receipt_reads" ADD CONSTRAINT "receipt_reads_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "subagent_uploads" ADD CONSTRAINT "subagent_uploads_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
