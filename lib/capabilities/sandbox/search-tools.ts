@@ -19,7 +19,7 @@ const memoryBytes = 512 * megabyte;
 const most = { files: 500, matches: 200 };
 
 const pattern = z.string().min(1).max(1000);
-const shared = { effect: 'read', rare: true, serial: true, impersonal: true } as const;
+const shared = { rare: true, serial: true, impersonal: true } as const;
 
 const foundSchema = z.object({
   matches: z.array(z.object({ file: z.int(), line: z.int(), text: z.string() })),
@@ -94,6 +94,7 @@ export function createSearchTools(commandSeconds: number, concurrency: number): 
         glob: optional(pattern).describe('Only these files, such as *.py'),
         ignore_case: optional(z.boolean()),
       }),
+      effect: 'read',
       summarize: ({ pattern }) => `Search the files for ${excerpt(pattern, 80)}`,
       async run({ pattern, path, glob, ignore_case }, context): Promise<Result<'grep'>> {
         const flags = flagsFor(pattern) + (ignore_case ? 'i' : '');
@@ -115,6 +116,7 @@ export function createSearchTools(commandSeconds: number, concurrency: number): 
         pattern: optional(pattern),
         path: optional(z.string().max(2000)).describe('A folder'),
       }),
+      effect: 'read',
       summarize: ({ pattern }) =>
         pattern ? `Find the files ${excerpt(pattern, 80)}` : 'List the files',
       async run({ pattern, path }, context): Promise<Result<'glob'>> {
