@@ -1,6 +1,8 @@
 import type { Capability } from '@/lib/core/capability';
 import type { Platform } from '@/lib/platform/platform';
+import { serviceCapability } from '../connections/service';
+import { calendarTools } from './tools';
 
-export function createCalendar(_platform: Platform): Capability {
-  return { name: 'calendar' };
+export function createCalendar(platform: Platform): Capability {
+  return serviceCapability(platform, 'calendar', calendarTools);
 }

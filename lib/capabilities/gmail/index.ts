@@ -1,6 +1,8 @@
 import type { Capability } from '@/lib/core/capability';
 import type { Platform } from '@/lib/platform/platform';
+import { serviceCapability } from '../connections/service';
+import { gmailTools } from './tools';
 
-export function createGmail(_platform: Platform): Capability {
-  return { name: 'gmail' };
+export function createGmail(platform: Platform): Capability {
+  return serviceCapability(platform, 'gmail', gmailTools);
 }

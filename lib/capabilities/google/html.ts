@@ -1,0 +1,33 @@
+import { cutText } from '@/lib/platform/text';
+
+const longestHtml = 1_000_000;
+const hidden = [
+  '[hidden]',
+  '[style*="display:none"i]',
+  '[style*="display: none"i]',
+  'img',
+  'title',
+];
+const headings = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
+
+/** What a reader sees, with each link's address after it. Mail uses tables for layout, so cells are lines. */
+export async function htmlToText(html: string): Promise<string> {
+  const { convert } = await import('html-to-text');
+  const line = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
+  const text = convert(cutText(html, longestHtml), {
+    wordwrap: false,
+    limits: { maxDepth: 150 },
+    selectors: [
+      ...hidden.map((selector) => ({ selector, format: 'skip' })),
+      ...headings.map((selector) => ({ selector, options: { uppercase: false } })),
+      ...['td', 'th'].map((selector) => ({ selector, format: 'block', options: line })),
+      { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
+    ],
+  });
+  return text.replaceAll(/\n{3,}/g, '\n\n').trim();
+}
+
+export function textToHtml(text: string): string {
+  const escaped = text.replaceAll(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return escaped.replaceAll(/\r?\n/g, '<br>');
+}
