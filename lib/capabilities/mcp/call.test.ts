@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { tmpdir } from 'node:os';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { attachMcp, serveMcp } from '@/test/mcp-fixture';
+import { officialCommand, serveEverything } from '@/test/mcp-official';
 import type { McpServerOptions, McpTool } from '@/test/mcp-server';
 import { type ObedientApp, startObedientApp } from '@/test/obedient-app';
 import { maxResponseBytes } from './send';
@@ -170,17 +173,38 @@ test('a user keeps their session from call to call, and shares it with nobody', 
   expect(seen.map((session) => seen.indexOf(session))).toEqual([0, 0, 2]);
 });
 
-test('structured content stands in for text, and an image is named', async () => {
-  const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
-  const content = [{ type: 'text', text: 'Sales:' }, image];
+test('data reaches the model unless the text repeats it, and a picture goes to the user', async () => {
+  const structuredContent = { rows: 3 };
+  const text = (said: string) => ({ type: 'text', text: said });
+  const image = { type: 'image', data: btoa('picture'), mimeType: 'image/png' };
+  const results = { bare: [], twice: [text('{"rows": 3}')], chart: [text('Sales:'), image] };
+  const tools = Object.entries(results).map(([name, content]) => ({
+    name,
+    run: () => ({ content, structuredContent }),
+  }));
+  await attach({ tools });
+  const turn = await docket.turn(tools.map(({ name }) => ({ name: `crm__${name}` })));
+  expect(turn.tool_calls.map(({ output }) => output)).toEqual([
+    { rows: 3 },
+    '{"rows": 3}',
+    { text: 'Sales:\n[image given to the user as crm__chart.png]', data: { rows: 3 } },
+  ]);
+  expect(turn.artifacts).toMatchObject([{ name: 'crm__chart.png', media_type: 'image/png' }]);
+  expect(await docket.app.ok('GET', turn.artifacts[0].url)).toBe('picture');
+});
+
+test('calls in quick succession share a connection', async () => {
+  const ports = new Set<unknown>();
+  let requests = 0;
   await attach({
-    tools: [
-      { name: 'count', run: () => ({ content: [], structuredContent: { rows: 3 } }) },
-      { name: 'chart', run: () => ({ content, structuredContent: { rows: 3 } }) },
-    ],
+    sessions: true,
+    intercept({ incoming }) {
+      requests += 1;
+      ports.add(incoming.socket.remotePort);
+    },
   });
-  expect((await docket.use('crm__count')).output).toEqual({ rows: 3 });
-  expect((await docket.use('crm__chart')).output).toBe('Sales:\n[image not shown: image/png]');
+  await docket.use('crm__send');
+  expect(ports.size).toBeLessThan(requests - 2);
 });
 
 test('an argument that the server wants as a header is sent as one', async () => {
@@ -226,4 +250,84 @@ test('headers reach the server, and appear nowhere else even when it repeats the
     docket.model.requests.map(({ body }) => body),
   ];
   expect(JSON.stringify(elsewhere)).not.toContain(token);
+});
+
+describe('the official servers', () => {
+  const call = (name: string, input: object = {}) => ({ name: `crm__${name}`, input });
+  const document = 'demo://resource/static/document/architecture.md';
+
+  test.each(['/mcp', '/sse', 'stdio'])('server-everything works over %s', async (way) => {
+    const url = way === 'stdio' ? '' : (await serveEverything()).origin + way;
+    const settings = url ? {} : { ...officialCommand('everything'), env: { TEAM: 'sales' } };
+    const attached = await attachMcp(docket.app, url, { ...settings, scope: 'user' });
+    expect(attached.tools.filter(({ enabled }) => !enabled)).toEqual([]);
+    const turn = await docket.turn([
+      call('get-sum', { a: 2, b: 3 }),
+      call('get-tiny-image'),
+      call('get-structured-content', { location: 'Chicago' }),
+      call('get-resource-links', { count: 1 }),
+      call('list_resources'),
+      call('read_resource', { uri: document }),
+      call('read_resource', { uri: 'demo://nothing' }),
+      ...(url ? [] : [call('get-env')]),
+    ]);
+    const [sum, image, weather, links, list, read, missing, env] = turn.tool_calls;
+    expect(sum.output).toContain('is 5');
+    expect(image.output).toContain('[image given to the user as crm__get-tiny-image.png]');
+    expect(turn.artifacts).toMatchObject([{ media_type: 'image/png' }]);
+    expect(JSON.parse(weather.output)).toHaveProperty('temperature');
+    expect(links.output).toMatch(/\[resource .*demo:/);
+    expect(list.output.resources).toContainEqual(expect.objectContaining({ uri: document }));
+    expect(list.output.templates[0].uri_template).toContain('{resourceId}');
+    expect(read.output).toMatch(/^# Everything Server/);
+    expect(missing).toMatchObject({ status: 'error', output: expect.stringMatching(/not found/) });
+    if (url) return;
+    const { PATH: _p, HOME: _h, LANG: _l, TMPDIR: _t, ...others } = JSON.parse(env.output);
+    expect(others).toEqual({ NODE_ENV: 'production', TEAM: 'sales' });
+  });
+
+  test('a call is unknown if its SSE stream is cut, and the next one reconnects', async () => {
+    const everything = await serveEverything();
+    await attachMcp(docket.app, `${everything.origin}/sse`, { scope: 'user', transport: 'sse' });
+    everything.listener.once('request', (_request, response) =>
+      response.once('finish', () => everything.restart()),
+    );
+    const slow = await docket.use('crm__trigger-long-running-operation', { duration: 1, steps: 1 });
+    expect(slow.status).toBe('unknown');
+    expect((await docket.use('crm__echo', { message: 'again' })).output).toBe('Echo: again');
+  });
+
+  test('server-filesystem is started again if it dies, and ends when it is removed', async () => {
+    const folder = realpathSync(mkdtempSync(`${tmpdir()}/docket-files-`));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const { command, args } = officialCommand('filesystem', folder);
+    const { id } = await attachMcp(docket.app, '', {
+      url: undefined,
+      scope: 'user',
+      command: 'sh',
+      args: ['-c', 'echo Starting; echo $$ > pid; exec "$@"', 'sh', command, ...args],
+      cwd: folder,
+    });
+    const pid = () => Number(readFileSync(`${folder}/pid`, 'utf8'));
+    const gone = () => vi.waitFor(() => expect(() => process.kill(pid(), 0)).toThrow(), 20_000);
+    const path = `${folder}/note.txt`;
+    await docket.use('crm__write_file', { path, content: 'Grüße' });
+    process.kill(pid(), 'SIGKILL');
+    await gone();
+    expect((await docket.use('crm__read_text_file', { path })).output).toBe('Grüße');
+    await docket.app.ok('DELETE', `/v1/mcp-servers/${id}`);
+    await gone();
+  });
+});
+
+test.each([
+  [{ command: 'docket-no-such-command' }, 'Its command was not found.'],
+  [{ command: 'sh', cwd: '/no/such/folder' }, 'Its working folder does not exist.'],
+  [
+    { command: 'sh', args: ['-c', 'echo Bad $KEY >&2; exit 3'], env: { KEY: 'key-0123456789' } },
+    'Its process ended with code 3. Bad [secret].',
+  ],
+])('the command %j is down, and says why', async (settings, problem) => {
+  const attached = await attachMcp(docket.app, '', { url: undefined, ...settings });
+  expect(attached).toMatchObject({ status: 'down', problem });
 });

@@ -31,7 +31,9 @@ const options: Options = {
 export function compileValidator(schema: JsonObject): (input: JsonObject) => Validation {
   const validate = compile(schema);
   // A pattern can backtrack for hours, and only a script's timeout can interrupt one.
-  const mayRunAway = /"(pattern|patternProperties|\$ref)":/.test(JSON.stringify(schema));
+  const mayRunAway = /"(pattern|patternProperties|\$(r|dynamicR|recursiveR)ef)":/.test(
+    JSON.stringify(schema),
+  );
   return (input) => {
     try {
       const isValid: unknown = mayRunAway

@@ -14,7 +14,7 @@ function unreadable(detail: string): AppError {
 
 /** As it is pasted from a README or a settings file. Each line stays where it was. */
 function tidy(pasted: string): string {
-  const plain = pasted.replaceAll(/^\uFEFF|^[ \t]*```.*$/gm, '').replaceAll(/[\u00A0\t]/g, ' ');
+  const plain = pasted.replaceAll(/[\uFEFF\u00A0\t]/g, ' ').replaceAll(/^ *```.*$/gm, '');
   const straight = plain.includes('"') ? plain : plain.replaceAll(/[“”]/g, '"');
   const text = straight
     .replaceAll(stringOrComment, (whole, quoted?: string) => quoted ?? whole.replaceAll(/./g, ''))
@@ -23,13 +23,19 @@ function tidy(pasted: string): string {
   return text.trimStart().startsWith('{') ? text : `{${text}}`;
 }
 
-/** YAML's flow style is JSON with trailing commas and any quotes. Every scalar reads as text. */
+/** YAML's flow style is JSON with trailing commas and any quotes. Scalars read as text, and nulls go. */
 function parse(text: string): unknown {
-  const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error' });
+  const document = parseDocument(text, { intAsBigInt: true, logLevel: 'error' });
   const [error] = document.errors;
   // The parser's own message quotes the line, which may hold a key.
   if (error) throw unreadable(`This is not valid JSON. See line ${error.linePos?.[0].line ?? 1}.`);
-  return document.toJS({ maxAliasCount: 0 });
+  return document.toJS({ maxAliasCount: 0, reviver: asText });
+}
+
+function asText(_key: unknown, value: unknown): unknown {
+  const isScalar =
+    typeof value === 'bigint' || typeof value === 'number' || typeof value === 'boolean';
+  return isScalar ? String(value) : (value ?? undefined);
 }
 
 function isEntry(value: unknown): boolean {
