@@ -17,7 +17,7 @@ export function hostOf({ url }: Server): string | undefined {
 export function toTool(
   server: Server,
   listed: ListedTool,
-  { effect, approval }: Ruling,
+  { effect, approval, changed }: Ruling,
   run: (input: JsonObject, context: ToolContext) => Promise<unknown>,
 ): Tool {
   const schema = repairSchema(listed.schema);
@@ -28,6 +28,7 @@ export function toTool(
     host: hostOf(server),
     source: `the MCP server ${server.name}`,
     approval: approval === 'ask' ? undefined : approval,
+    changed: changed || undefined,
     effect,
     inputSchema: simplifySchema(schema),
     validate: (input) => (validate ??= compileValidator(schema))(input),
