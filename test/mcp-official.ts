@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
@@ -30,7 +30,7 @@ export async function serveEverything() {
     return transport;
   }
 
-  const listener = createServer(async (request, response) => {
+  async function serve(request: IncomingMessage, response: ServerResponse) {
     const { pathname, searchParams } = new URL(request.url!, 'http://127.0.0.1');
     const stream = streams.get(searchParams.get('sessionId') ?? '');
     const id = request.headers['mcp-session-id'] as string | undefined;
@@ -50,6 +50,10 @@ export async function serveEverything() {
         }),
       ));
     return transport.handleRequest(request, response);
+  }
+
+  const listener = createServer((request, response) => {
+    serve(request, response).catch(() => response.destroy());
   });
   await once(listener.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import Ajv from 'ajv/dist/2020.js';
+import { z } from 'zod';
 import { startServer } from '../../e2e/support/server.ts';
 import type { ServerView } from '../../lib/capabilities/mcp/present.ts';
 import { type McpTool, startMcpServer } from '../../test/mcp-server.ts';
@@ -17,9 +18,11 @@ import {
 /** Few enough that a turn shows them all to the model, and takes a call of each in one step. */
 const batchSize = 25;
 
-interface Shown {
-  function: { name: string; parameters: Schema };
-}
+const requestSchema = z.object({
+  tools: z.array(
+    z.object({ function: z.object({ name: z.string(), parameters: z.custom<Schema>() }) }),
+  ),
+});
 
 await runBench(async (cleanup) => {
   const [folder, ...extra] = process.argv.slice(2);
@@ -39,9 +42,7 @@ await runBench(async (cleanup) => {
   const schemas = new Map<string, Schema>();
 
   model.script(({ step, body }) => {
-    const shown = (body as { tools: Shown[] }).tools.filter((one) =>
-      one.function.name.includes('__'),
-    );
+    const shown = requestSchema.parse(body).tools.filter((one) => one.function.name.includes('__'));
     if (step > 0) return { text: 'Done.' };
     for (const { function: tool } of shown) schemas.set(tool.name, tool.parameters);
     const calls = shown.map(({ function: tool }) => ({

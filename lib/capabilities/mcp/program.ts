@@ -94,5 +94,8 @@ function watchOver(child: ChildProcess): () => void {
   watcher.unref();
   let isWatching = true;
   watcher.on('error', () => (isWatching = false));
-  return () => void (isWatching ? watcher.stdin.destroy() : child.kill());
+  return () => {
+    if (isWatching) watcher.stdin.destroy();
+    else child.kill();
+  };
 }

@@ -14,7 +14,7 @@ async function listen(answer: RequestListener = (_request, response) => response
   const seen = { connections: 0 };
   server.on('connection', () => (seen.connections += 1));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const { port } = server.address() as AddressInfo;
   return { port, seen, url: `http://127.0.0.1:${port}/`, only: listing(`127.0.0.1:${port}`) };
 }
