@@ -1,0 +1,98 @@
+import MailComposer from 'nodemailer/lib/mail-composer/index.js';
+import type { Options as MailOptions } from 'nodemailer/lib/mailer/index.js';
+import PostalMime from 'postal-mime';
+import { type Interceptor, startProvider } from '../connections.ts';
+import { calendarGaps } from './calendar-gaps.ts';
+import { gmailGaps, mailbox, peopleApi } from './gmail-gaps.ts';
+import { account, directTo } from './wire.ts';
+
+export const colleague = 'bo@example.com';
+export const teamCalendar = 'team';
+export const maria = 'Maria Keller <maria@acme.example>';
+
+export type Google = Awaited<ReturnType<typeof startGoogle>>;
+
+/** `emulate`'s Google with one account, behind a proxy that fills its gaps. */
+export async function startGoogle() {
+  const calendars = [
+    { id: account, summary: account, primary: true, time_zone: 'Europe/Berlin' },
+    { id: teamCalendar, summary: 'Team' },
+    { id: colleague, summary: 'Bo', access_role: 'freeBusyReader' },
+  ].map((calendar) => ({ ...calendar, user_email: account }));
+  const users = [{ email: account, name: 'Ada Lovelace' }];
+  const provider = await startProvider('google', { google: { users, calendars } });
+  const emulate = directTo(provider.emulatorUrl);
+  const gmail = gmailGaps(emulate);
+  const { interceptor, ...calendar } = calendarGaps(emulate);
+  const gaps = [gmail.interceptor, peopleApi(), interceptor];
+  provider.interceptors.push(...gaps);
+
+  /** For the next request to match `METHOD path`. `accept` has Google deal with it as usual. */
+  function once(
+    pattern: RegExp,
+    answer: (accept: () => Promise<Response>) => Response | Promise<Response>,
+  ) {
+    const intercept: Interceptor = (request, forward) => {
+      if (!pattern.test(`${request.method} ${request.path}`)) return undefined;
+      // Others may be looping over the list, so it is replaced and not removed.
+      provider.interceptors[provider.interceptors.indexOf(intercept)] = () => undefined;
+      return answer(async () => {
+        for (const gap of gaps) {
+          const response = await gap(request, forward);
+          if (response) return response;
+        }
+        return forward();
+      });
+    };
+    provider.interceptors.unshift(intercept);
+  }
+
+  async function read(id: string) {
+    const { raw, threadId } = await emulate('GET', `${mailbox}/messages/${id}?format=raw`);
+    return { id, threadId, ...(await PostalMime.parse(Buffer.from(raw, 'base64url'))) };
+  }
+
+  return {
+    ...provider,
+    ...calendar,
+    gmail: gmail.state,
+    once,
+    read,
+    /** Google accepts the next such request, and its answer never comes. Resolves once it has. */
+    hold: (pattern: RegExp) =>
+      new Promise<void>((resolve) =>
+        once(pattern, async (accept) => {
+          await accept();
+          resolve();
+          return new Promise(() => {});
+        }),
+      ),
+    /** Google accepts the next such request, and the connection is cut. */
+    cut: (pattern: RegExp) =>
+      once(pattern, async (accept) => {
+        await accept();
+        throw new Error('Cut');
+      }),
+    /** A request to Gmail that Docket did not make. */
+    inGmail: (method: string, path: string, body?: object) =>
+      emulate(method, `${mailbox}/${path}`, body),
+    /** Mail from Maria to the account, unless it says otherwise. */
+    async deliver(
+      mail: MailOptions,
+      labelIds = ['INBOX', 'UNREAD'],
+    ): Promise<{ id: string; threadId: string }> {
+      const composer = new MailComposer({ from: maria, to: account, text: 'Hello', ...mail });
+      const raw = (await composer.compile().build()).toString('base64url');
+      const internalDate = String(new Date(mail.date ?? Date.now()).getTime());
+      return emulate('POST', `${mailbox}/messages`, { raw, labelIds, internalDate });
+    },
+    labelsOf: async (id: string): Promise<string[]> =>
+      (await emulate('GET', `${mailbox}/messages/${id}?format=minimal`)).labelIds.toSorted(),
+    /** Sent mail with that word in it, parsed, newest first. */
+    async sent(word: string) {
+      const query = new URLSearchParams({ labelIds: 'SENT', q: word });
+      const { messages } = await emulate('GET', `${mailbox}/messages?${query}`);
+      return Promise.all((messages as { id: string }[]).map(({ id }) => read(id)));
+    },
+  };
+}
