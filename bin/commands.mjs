@@ -97,6 +97,17 @@ export const commands = {
     summary: 'Measure how long chats take while a 500-page PDF is ingested',
     run: () => runBench('ingest/run.ts', []),
   },
+  bfcl: {
+    usage: 'npm run bfcl -- FOLDER',
+    summary: 'Serve every BFCL function over MCP, and check its name and schema',
+    takesArguments: true,
+    run: (args) => runBench('bfcl/run.ts', args),
+  },
+  'big-csv': {
+    usage: 'npm run big-csv',
+    summary: 'Measure time, memory and other chats while a 50 MB CSV is loaded',
+    run: () => runBench('tables/run.ts', []),
+  },
   tau: {
     usage: 'npm run tau -- FOLDER',
     summary: 'Play recorded tau-bench conversations through the product',

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startServer } from '../../e2e/support/server.ts';
 import { formOf, pdfOf } from '../../test/sample-files.ts';
 import { startScriptedModel } from '../../test/scripted-model.ts';
-import { adminKey, benchSettings, call, type Turn } from '../support/api.ts';
+import { adminKey, benchSettings, call } from '../support/api.ts';
+import { chatWhile, describeTimes } from '../support/chat-times.ts';
 import { runBench } from '../support/main.ts';
 
 interface Upload {
@@ -28,32 +29,12 @@ function pageText(page: number): string {
   return Array.from({ length: 50 }, (_, row) => line(row)).join('\n');
 }
 
-function describe(label: string, times: number[]): string {
-  const sorted = times.toSorted((one, other) => one - other);
-  const at = (share: number): number =>
-    Math.round(sorted[Math.ceil(sorted.length * share) - 1] ?? 0);
-  return `${label}: ${times.length} chats, p50 ${at(0.5)} ms, p95 ${at(0.95)} ms, slowest ${at(1)} ms`;
-}
-
 await runBench(async (cleanup) => {
   const model = cleanup.adopt(await startScriptedModel(() => ({ text: 'Hello.' })), (own) =>
     own.close(),
   );
   const env = { ...benchSettings(model.url), DOCKET_UTILITY_MODEL: 'off', DATABASE_URL: undefined };
   const { url } = cleanup.adopt(await startServer({ env }), (own) => own.stop());
-
-  async function chatWhile(goesOn: (count: number) => boolean): Promise<number[]> {
-    const times: number[] = [];
-    while (goesOn(times.length)) {
-      const started = performance.now();
-      const body = { messages: [{ role: 'user', content: 'Hello' }] };
-      const turn = await call<Turn>(url, { path: '/v1/chat', user: 'talker', body });
-      if (turn.status !== 'completed') throw new Error(`A chat ended as ${turn.status}.`);
-      times.push(performance.now() - started);
-      await sleep(50);
-    }
-    return times;
-  }
 
   async function ingest(body: FormData): Promise<Upload> {
     const headers = { authorization: `Bearer ${adminKey}` };
@@ -67,18 +48,18 @@ await runBench(async (cleanup) => {
   }
 
   const pdf = pdfOf(Array.from({ length: pages }, (_, page) => pageText(page)));
-  await chatWhile((count) => count < 20);
-  const idle = await chatWhile((count) => count < idleChats);
+  await chatWhile(url, (count) => count < 20);
+  const idle = await chatWhile(url, (count) => count < idleChats);
 
   const started = performance.now();
   let isOver = false;
   const [upload, busy] = await Promise.all([
     ingest(formOf({ 'long.pdf': pdf })).finally(() => (isOver = true)),
-    chatWhile(() => !isOver),
+    chatWhile(url, () => !isOver),
   ]);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   console.log(`${pages} pages, ${upload.passages} passages: ${upload.status} after ${seconds} s`);
-  console.log(describe('Idle', idle));
-  console.log(describe('During ingestion', busy));
+  console.log(describeTimes('Idle', idle));
+  console.log(describeTimes('During ingestion', busy));
   return upload.status === 'ready' && Math.max(...busy) < stallMilliseconds;
 });

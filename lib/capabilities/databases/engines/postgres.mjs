@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import postgres from 'postgres';
 import { RowCollector } from '../../../platform/sql/rows.mjs';
 import { Problem } from '../../../platform/sql/serve-job.mjs';
@@ -55,7 +56,6 @@ export function postgresEngine(url, { seconds }) {
     return done.value;
   }
 
-  const writing = { refusal: onlyChanges };
   return {
     check: () => transact({ writes: false }, check),
     describe: (search, most) =>
@@ -72,9 +72,8 @@ export function postgresEngine(url, { seconds }) {
     select: (sql, caps) =>
       transact({ writes: false, refusal: onlySelect }, (tx) => select(tx, sql, caps)),
     plan: (sql) =>
-      transact({ ...writing, writes: false }, async (tx) => {
-        await prepare(tx, sql);
-        const [row] = await tx.unsafe('explain (format json) execute docket_change');
+      transact({ writes: false, refusal: onlyChanges }, async (tx) => {
+        const [row] = await runPrepared(tx, sql, 'explain (format json) execute');
         const plan = row?.['QUERY PLAN'][0].Plan;
         if (plan?.['Node Type'] !== 'ModifyTable') throw new Problem(onlyChanges);
         /** @type {Record<string, unknown>[]} */
@@ -85,9 +84,8 @@ export function postgresEngine(url, { seconds }) {
         return { estimate: typeof rows === 'number' ? rows : null };
       }),
     write: (sql) =>
-      transact({ ...writing, writes: true }, async (tx) => {
-        await prepare(tx, sql);
-        return { changed: (await tx.unsafe('execute docket_change')).count };
+      transact({ writes: true, refusal: onlyChanges }, async (tx) => {
+        return { changed: (await runPrepared(tx, sql, 'execute')).count };
       }),
   };
 }
@@ -127,9 +125,15 @@ async function setLimits(tx, seconds) {
  * The grammar of PREPARE admits no DDL, COPY, CALL, DO, SET or COMMIT.
  * @param {Transaction} tx
  * @param {string} sql
+ * @param {string} command
  */
-async function prepare(tx, sql) {
-  await tx.unsafe(`prepare docket_change as\n${sql}`, [], oneStatement);
+async function runPrepared(tx, sql, command) {
+  // Behind a pooler the session lives on, and may still hold the statement of a call that failed.
+  const name = `docket_${randomBytes(8).toString('hex')}`;
+  await tx.unsafe(`prepare ${name} as\n${sql}`, [], oneStatement);
+  const result = await tx.unsafe(`${command} ${name}`);
+  await tx.unsafe(`deallocate ${name}`);
+  return result;
 }
 
 /**

@@ -21,6 +21,13 @@ export function shapeData(result: Rows, { type, stacked }: ChartOptions): ChartD
     throw new ToolError(`A chart takes at most ${chartCaps.rows} rows. Group or sample them.`);
   }
   if (result.rows.length === 0) throw new ToolError('The query gave no rows to draw.');
+  const isExtreme = (cell: Cell): boolean =>
+    typeof cell === 'number' && cell !== 0 && Math.abs(Math.log10(Math.abs(cell))) > 100;
+  if (result.rows.some((row) => row.some(isExtreme))) {
+    throw new ToolError(
+      'A value is too large or too small to draw. Scale it, or take its logarithm.',
+    );
+  }
   const { values, yName } = valuesOf(result);
   const axis = type === 'bar' || type === 'pie' ? 'category' : axisOf(values);
   const placed = axis === 'category' ? values : values.filter(({ x }) => x !== null);

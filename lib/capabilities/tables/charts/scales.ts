@@ -31,7 +31,7 @@ export function numberScale(
   const [first, last] = [Math.floor(low / step + 1e-9), Math.ceil(high / step - 1e-9)];
   const formatter = new Intl.NumberFormat('en-US', {
     style: format.percent ? 'percent' : 'decimal',
-    notation: step >= 5000 && !format.plain ? 'compact' : 'standard',
+    notation: notationOf(step, 5000),
     maximumSignificantDigits: 12,
     useGrouping: !format.plain,
   });
@@ -94,9 +94,14 @@ export function formatValue(value: number, percent = false): string {
   if (!percent && size >= 1000 && size < 1e7) return Math.round(value).toLocaleString('en-US');
   return new Intl.NumberFormat('en-US', {
     style: percent ? 'percent' : 'decimal',
-    notation: size >= 1e7 ? 'compact' : 'standard',
+    notation: notationOf(size, 1e7),
     maximumSignificantDigits: percent || size >= 1e7 ? 3 : 4,
   }).format(value);
+}
+
+function notationOf(size: number, compactFrom: number): Intl.NumberFormatOptions['notation'] {
+  if (size >= 1e15 || (size > 0 && size < 1e-6)) return 'scientific';
+  return size >= compactFrom ? 'compact' : 'standard';
 }
 
 /** Where a value falls between two pixels. */

@@ -1,3 +1,5 @@
+import { remembering } from './remembering.mjs';
+
 /** @typedef {import('./numbers.mjs').Reading<string>} DateReading Its unit is UTC if it had a zone. */
 
 const timeOfDay =
@@ -10,6 +12,7 @@ const dayThenName =
   /^(?:\p{L}+\.?,? )?(\d\d?)(?:\.|st|nd|rd|th|er)?[ -/]?(?:de |of )?(\p{L}{3,})\.?,?[ -/]?(?:de )?(\d{4}|\d\d)$/u;
 const nameThenDay = /^(?:\p{L}+\.?,? )?(\p{L}{3,})\.?[ -](\d\d?)(?:st|nd|rd|th)?,?[ -](\d{4})$/u;
 const dayMilliseconds = 86_400_000;
+const readKnownDay = remembering(readDay);
 
 const months = new Map(
   ['en', 'en-GB', 'de', 'fr', 'es', 'it', 'nl', 'pt'].flatMap((locale) =>
@@ -30,9 +33,9 @@ const months = new Map(
  */
 export function readDate(cell) {
   if (typeof cell === 'number' || cell.length < 6 || cell.length > 48) return undefined;
-  const text = cell.replaceAll(/\s+/g, ' ');
+  const text = /[^\S ]| {2}/.test(cell) ? cell.replaceAll(/\s+/g, ' ') : cell;
   const time = text.includes(':') ? timeOfDay.exec(text) : null;
-  const days = readDay(time ? text.slice(0, time.index) : text);
+  const days = readKnownDay(time ? text.slice(0, time.index) : text) ?? [];
   const [first, second] = days.map((day) => (day && time ? withTime(day, time) : day));
   if (!first && !second) return undefined;
   return { either: [first, second], unit: time?.[6] && 'UTC' };

@@ -8,6 +8,7 @@ import { isFilled } from './sheet.mjs';
 const separators = ['\t', ';', '|', ','];
 const noSeparator = '\0';
 const sampleRows = 200;
+const [lineFeed, carriageReturn, space, quote] = [10, 13, 32, 34];
 
 /**
  * @param {Buffer} bytes
@@ -59,6 +60,7 @@ function guessSeparator(text) {
       .take(sampleRows)
       .map(({ cells }) => cells.length)
       .toArray();
+    if (widths.length === 0) return 1;
     const split = widths.filter((width) => width > 1);
     if (split.length * 3 < widths.length) return 0;
     const alike = [...Map.groupBy(split, (width) => width).values()];
@@ -80,12 +82,12 @@ export function* splitRows(text, separator) {
   /** @param {number} at */
   const endsField = (at) => {
     const code = text.charCodeAt(at);
-    return code === mark || code === 10 || code === 13 || at >= text.length;
+    return code === mark || code === lineFeed || code === carriageReturn || at >= text.length;
   };
   /** @param {number} from */
   const skipSpaces = (from) => {
     let at = from;
-    while (text[at] === ' ' && separator !== ' ') at += 1;
+    while (text.charCodeAt(at) === space && mark !== space) at += 1;
     return at;
   };
   /** @param {number} opening @returns {number} the closing quote's place, or -1 */
@@ -100,10 +102,12 @@ export function* splitRows(text, separator) {
     const cells = [];
     do {
       const start = skipSpaces(at);
-      const closing = text[start] === '"' ? closingQuote(start) : -1;
+      const closing = text.charCodeAt(start) === quote ? closingQuote(start) : -1;
       if (closing >= 0) {
         const inner = text.slice(start + 1, closing);
-        cells.push(unwrap(inner.replaceAll('""', '"').replaceAll(/\r\n?/g, '\n').trim()));
+        const isPlain = !/["\r]/.test(inner);
+        const value = isPlain ? inner : inner.replaceAll('""', '"').replaceAll(/\r\n?/g, '\n');
+        cells.push(unwrap(value.trim()));
         at = skipSpaces(closing + 1);
       } else {
         while (!endsField(at)) at += 1;

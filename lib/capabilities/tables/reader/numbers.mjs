@@ -1,3 +1,5 @@
+import { remembering } from './remembering.mjs';
+
 /**
  * A cell's value under each of two conventions: with a decimal point and with a decimal comma, or
  * month first and day first. One that cannot apply is undefined.
@@ -12,11 +14,12 @@ const currencySign = /^(?:[A-Z]{0,2}\p{Sc}|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|円|元|�
 const measures =
   /^(?:%|[mk]?g|lbs?|oz|[mck]m|mi|ft|ml|m[²³]|ms|sec|min|hrs?|hours?|days?|years?|pcs|units?|°[CF]?|[kM]Wh?|[kKMGT]B|km\/h|mph)$/;
 const spacedMeasures = /^[mlLhstVW]$/;
-const parts =
-  /^(?<before>[^\d.,+-]{0,4}?)\s?(?<sign>[+-]?)\s?(?<inside>[^\d.,+-]{0,4}?)\s?(?<digits>[.,]?\d(?:[\d.,'’ ]*\d)?)(?<power>[eE][+-]?\d{1,3})?(?<minus>-?)(?<gap>\s?)(?<after>[^\d\s]{0,6})$/;
+const parts = /^(\D{0,8}?)([.,]?\d(?:[\d.,'’\s]*\d)?)([eE][+-]?\d{1,3})?(\D{0,8})$/;
+const around = /^([^+-]*?) ?([+-]?) ?([^+-]*?) ?0(-?)( ?)(\S*)$/;
+const fullWidth = /[！-～￥]/g;
 const withPoint =
-  /^(?:\d*|[1-9]\d{0,2}(?:,\d{2})*(?:,\d{3})+|[1-9]\d{0,2}(?:[ '’]\d{3})+)(?:\.\d+)?$/;
-const withComma = /^(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+|[1-9]\d{0,2}(?:[ '’]\d{3})+)(?:,\d+)?$/;
+  /^(?:\d*|[1-9]\d{0,2}(?:,\d{2})*(?:,\d{3})+|[1-9]\d{0,2}(?:[\s'’]\d{3})+)(?:\.\d+)?$/;
+const withComma = /^(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+|[1-9]\d{0,2}(?:[\s'’]\d{3})+)(?:,\d+)?$/;
 
 /**
  * @param {string} text
@@ -47,7 +50,7 @@ export function readNumber(cell) {
     const value = Number(cell);
     return { either: [value, quick[1] ? undefined : value] };
   }
-  return isIdentifier(cell) || !/[\d０-９]/.test(cell) ? undefined : readSpelledNumber(cell);
+  return isIdentifier(cell) ? undefined : readSpelledNumber(cell);
 }
 
 /**
@@ -55,32 +58,51 @@ export function readNumber(cell) {
  * @returns {Reading<number> | undefined}
  */
 function readSpelledNumber(cell) {
-  const text = cell
-    .replaceAll(/[！-～￥]/g, (wide) => wide.normalize('NFKC'))
-    .replaceAll(/\s+/g, ' ')
-    .replaceAll(/[−–]/g, '-')
-    .replace(/^([^\d(]*)\((.+)\)(\D*)$/, '$1-$2$3');
-  const found = parts.exec(text)?.groups;
-  if (!found) return undefined;
-  const { before = '', inside = '', after = '', digits = '', power = '' } = found;
-  const unit = before + inside + after;
-  const isKnown = isUnit(unit) || (unit === after && found.gap && spacedMeasures.test(unit));
-  if (unit && !isKnown) return undefined;
-
-  const sign = found.sign === '-' || found.minus ? '-' : '';
-  // Moving the exponent, where dividing would make 0.07 of 7% into 0.07000000000000001.
-  const exponent = Number(power.slice(1)) - (unit === '%' ? 2 : 0);
-  /** @param {string} bare */
-  const valueOf = (bare) => {
-    const value = Number(`${sign}${bare}e${exponent}`);
+  const found = parts.exec(cell) ?? parts.exec(cell.replace(fullWidth, narrow));
+  const signs = found && readSigns(`${found[1]}0${found[4]}`);
+  if (!signs) return undefined;
+  const digits = found[2] ?? '';
+  const power = found[3];
+  // Moving the exponent, where dividing would make 7% into 0.07000000000000001.
+  const exponent = (power ? Number(power.slice(1)) : 0) - (signs.unit === '%' ? 2 : 0);
+  /**
+   * @param {RegExp} spelling
+   * @param {string} mark
+   */
+  const valueOf = (spelling, mark) => {
+    if (!spelling.test(digits)) return undefined;
+    let bare = '';
+    for (const character of digits) {
+      if (character === mark) bare += '.';
+      else if (character >= '0' && character <= '9') bare += character;
+    }
+    // Nobody groups thousands before an exponent.
+    if (power && bare.length < digits.length) return undefined;
+    const value = signs.sign * Number(exponent === 0 ? bare : `${bare}e${exponent}`);
     return Number.isFinite(value) ? value : undefined;
   };
-  // Nobody groups thousands before an exponent.
-  const mayBe = power ? [!digits.includes(','), !digits.includes('.')] : [true, true];
-  const point = mayBe[0] && withPoint.test(digits) ? digits.replaceAll(/[^\d.]/g, '') : undefined;
-  const comma = mayBe[1] && withComma.test(digits) ? digits.replaceAll(/[^\d,]/g, '') : undefined;
-  const first = point === undefined ? undefined : valueOf(point);
-  const second = comma === undefined ? undefined : valueOf(comma.replace(',', '.'));
-  if (first === undefined && second === undefined) return undefined;
-  return { either: [first, second], unit: unit || undefined };
+  const [point, comma] = [valueOf(withPoint, '.'), valueOf(withComma, ',')];
+  if (point === undefined && comma === undefined) return undefined;
+  return { either: [point, comma], unit: signs.unit };
+}
+
+/** What stands around a number, which is given as 0: `-$0`, `(0)`, `0 €`. */
+const readSigns = remembering((given) => {
+  const text = given
+    .replace(fullWidth, narrow)
+    .replaceAll(/\s+/g, ' ')
+    .replaceAll(/[−–]/g, '-')
+    .replace(/^([^0(]*)\((.+)\)([^0]*)$/, '$1-$2$3');
+  const found = around.exec(text);
+  if (!found) return undefined;
+  const [, before = '', sign, inside = '', minus, gap, after = ''] = found;
+  const unit = before + inside + after;
+  const isMeasure = unit === after && gap && spacedMeasures.test(unit);
+  if (unit && !isUnit(unit) && !isMeasure) return undefined;
+  return { sign: sign === '-' || minus ? -1 : 1, unit: unit || undefined };
+});
+
+/** @param {string} wide */
+function narrow(wide) {
+  return wide.normalize('NFKC');
 }

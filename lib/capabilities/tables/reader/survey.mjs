@@ -15,6 +15,7 @@ const summaryLabel = new RegExp(
   'iu',
 );
 const noteStart = /^(?:[*#©†]|\(\d+ rows?|(?:sources?|notes?|quelle|generated|exported)\b)/i;
+const mayBeTotal = 'Kept, though it may be a total';
 const maxFooterRows = 30;
 
 /** The first pass over a sheet: what each column holds, and which rows are not data. */
@@ -62,9 +63,10 @@ export class Survey {
       this.#skip(row, 'Left out as a repeated header');
       return;
     }
-    const label = cells.find(isFilled) ?? '';
-    const isLabelled = typeof label === 'string' && label.length < 60 && mentionsTotal.test(label);
-    if (isLabelled && this.#addsUp(row) && this.#hasOnlyFigures(row)) {
+    // "Total", or "North, Total".
+    const [label = '', second = ''] = cells.filter(isFilled);
+    const labels = isTotalLabel(second) ? 2 : Number(isTotalLabel(label));
+    if (labels > 0 && this.#addsUp(row) && this.#hasOnlyFigures(row, labels)) {
       this.#skip(row, 'Left out as a total of other rows');
       for (const column of this.columns) column.markSubtotal();
       return;
@@ -76,6 +78,9 @@ export class Survey {
     }
     this.#release();
     this.#accept(row);
+    if (labels > 0 && summaryLabel.test(String(labels === 2 ? second : label))) {
+      this.#remark(row, mayBeTotal);
+    }
   }
 
   /**
@@ -87,7 +92,7 @@ export class Survey {
     if (this.columns.length < 2) return false;
     if (row.cells.findLastIndex(isFilled) === 0 && !readNumber(label)) return true;
     if (row.cells[0] === '' && this.#count > 2 && this.#isBareTotal(row)) return true;
-    return summaryLabel.test(String(label)) && this.#hasOnlyFigures(row);
+    return summaryLabel.test(String(label)) && this.#hasOnlyFigures(row, 1);
   }
 
   #release() {
@@ -95,7 +100,7 @@ export class Survey {
     for (const row of this.#held.splice(0)) {
       this.#accept(row);
       const label = String(row.cells.find(isFilled));
-      if (mentionsTotal.test(label)) this.#remark(row, 'Kept, though it may be a total');
+      if (isTotalLabel(label)) this.#remark(row, mayBeTotal);
     }
   }
 
@@ -119,14 +124,13 @@ export class Survey {
   }
 
   /**
-   * Past its label. The company Total has a country and a sector, and a sum has neither.
+   * Past its labels. The company Total has a country and a sector, and a sum has neither.
    * @param {Row} row
+   * @param {number} labels
    */
-  #hasOnlyFigures({ cells }) {
-    const rest = cells.filter(isFilled).slice(1);
-    return rest.every(
-      (cell) => isMissing(cell) || readNumber(cell) || mentionsTotal.test(String(cell)),
-    );
+  #hasOnlyFigures({ cells }, labels) {
+    const rest = cells.filter(isFilled).slice(labels);
+    return rest.every((cell) => isMissing(cell) || readNumber(cell) || isTotalLabel(cell));
   }
 
   /** @param {Row} row */
@@ -180,4 +184,12 @@ export class Survey {
     remark.count += 1;
     this.#remarks.set(lead, remark);
   }
+}
+
+/**
+ * @param {import('./sheet.mjs').RawCell} cell
+ * @returns {boolean}
+ */
+function isTotalLabel(cell) {
+  return typeof cell === 'string' && cell.length < 60 && mentionsTotal.test(cell);
 }
