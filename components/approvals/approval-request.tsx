@@ -4,6 +4,7 @@ import { type ReactNode, useId, useRef, useState } from 'react';
 import { toast } from 'sonner';
 import { api, errorMessage, isApiError } from '@/components/api';
 import { Button } from '@/components/ui/button';
+import { Checkbox } from '@/components/ui/checkbox';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import type { ApprovalView } from '@/lib/core/turns/present';
@@ -15,7 +16,9 @@ import { revealHidden } from './fields';
 import { PreviewView } from './preview-view';
 import { TargetRows } from './targets';
 
-type Decision = { decision: 'approve'; input?: JsonObject } | { decision: 'deny'; reason?: string };
+type Decision =
+  | { decision: 'approve'; input?: JsonObject; always?: boolean }
+  | { decision: 'deny'; reason?: string };
 
 const outcomes = { approve: 'Approved.', deny: 'Denied.', late: 'Already decided.' };
 
@@ -31,6 +34,7 @@ export function ApprovalRequest({ approval, onDecided }: ApprovalRequestProps): 
   const [pending, setPending] = useState(false);
   const [error, setError] = useState<string | null>(null);
   const [outcome, setOutcome] = useState<keyof typeof outcomes | null>(null);
+  const [always, setAlways] = useState(false);
   const [input, setInput] = useState(approval.input);
 
   function review(): void {
@@ -89,6 +93,14 @@ export function ApprovalRequest({ approval, onDecided }: ApprovalRequestProps): 
             {outcomes[outcome]}
           </p>
         )}
+        {mode === 'review' && !outcome && approval.can_always_allow && (
+          <Checkbox
+            label={`Always allow ${approval.tool}`}
+            hint="It then runs without asking you. You can take that back in Settings."
+            checked={always}
+            onChange={(event) => setAlways(event.target.checked)}
+          />
+        )}
         {mode === 'review' && !outcome && (
           <div className="flex flex-wrap items-center gap-2">
             <Button
@@ -96,7 +108,7 @@ export function ApprovalRequest({ approval, onDecided }: ApprovalRequestProps): 
               pending={pending}
               onClick={(event) => {
                 // The next request slides into this place, under the second half of a double click.
-                if (event.detail < 2) void decide({ decision: 'approve' });
+                if (event.detail < 2) void decide({ decision: 'approve', always });
               }}
             >
               Approve

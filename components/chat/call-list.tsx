@@ -31,6 +31,7 @@ function denialText({ cause, reason }: Stamped<'approval_decided'>): string {
     user: reason ? `You denied this: ${reason}` : 'You denied this.',
     expired: 'Nobody approved this in time.',
     superseded: 'You sent a new message before approving this.',
+    policy: `An admin's new rule denied this: ${reason}`,
     stopped: 'The turn was stopped before this was approved.',
   }[cause];
 }

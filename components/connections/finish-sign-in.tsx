@@ -19,8 +19,8 @@ export function FinishSignIn({ route, next }: { route: string; next: string }): 
     if (hasBegun.current) return;
     hasBegun.current = true;
     const query = new URLSearchParams(window.location.search);
-    const [state, code, refusal] = ['state', 'code', 'error'].map((key) => query.get(key));
-    const body = { state: state ?? '', code: code ?? undefined, error: refusal ?? undefined };
+    const given = ['code', 'error', 'iss'].map((key) => [key, query.get(key) ?? undefined]);
+    const body = { state: query.get('state') ?? '', ...Object.fromEntries(given) };
     api(route, { body }).then(
       () => router.replace(next),
       (failure: unknown) => setError(errorMessage(failure)),

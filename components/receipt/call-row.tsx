@@ -36,6 +36,7 @@ export function CallRow({ call, turn, nameOf }: CallRowProps): ReactNode {
   const outcome = outcomes[statusOf(call)];
   const { seq } = call.intent ?? call.approval ?? call.result ?? call;
   const note = noteOn(call);
+  const rule = (call.denial ?? call.approval ?? call.intent)?.ruling?.rule;
   const detail = (
     <div className="pl-4">
       <code className="text-xs">{call.name}</code>
@@ -44,6 +45,12 @@ export function CallRow({ call, turn, nameOf }: CallRowProps): ReactNode {
         event {seq}
       </a>
       {note && <p>{note}</p>}
+      {rule && (
+        <p>
+          Policy version {rule.version}
+          {!call.denial && `: ${rule.words}`}
+        </p>
+      )}
       <TargetRows targets={call.approval?.targets ?? call.intent?.targets ?? []} />
       {call.artifacts.length > 0 && <p>Made {call.artifacts.map(({ name }) => name).join(', ')}</p>}
       <SourceLinks call={call} />
@@ -82,6 +89,7 @@ function noteOn({ result, decision }: CallState): string | null {
 function Permission({ call, nameOf }: Omit<CallRowProps, 'turn'>): ReactNode {
   const { decision, intent } = call;
   if (intent?.allowed_by === 'undo') return <Badge tone="success">Undo, by the user</Badge>;
+  if (intent?.allowed_by === 'standing') return <Badge>Always allowed by the user</Badge>;
   if (!decision) return intent && intent.effect !== 'read' && <Badge>Allowed by policy</Badge>;
   return (
     <Badge

@@ -27,6 +27,7 @@ export const stopCauses: Record<Payloads['turn_stopped']['cause'], string> = {
 export function describeDecision(decided: Payloads['approval_decided'], nameOf: NameOf): string {
   if (decided.cause === 'expired') return 'Nobody answered in time';
   if (decided.cause === 'superseded') return 'Withdrawn by a newer message';
+  if (decided.cause === 'policy') return 'Denied by a new rule';
   if (decided.cause === 'stopped') return 'Withdrawn when the turn was stopped';
   const approved = decided.input ? 'Edited and approved' : 'Approved';
   const verb = decided.decision === 'approve' ? approved : 'Denied';
@@ -54,6 +55,7 @@ function sentenceFor({ type, payload }: JournalEvent, turn: TurnState, nameOf: N
     case 'turn_failed':
       return payload.error.message;
     case 'approval_requested':
+    case 'call_denied':
     case 'tool_called':
       return payload.summary;
     case 'approval_decided':

@@ -130,6 +130,7 @@ const denials = {
   user: 'Denied by you',
   expired: 'Denied: the approval expired',
   superseded: 'Denied: a new message came first',
+  policy: 'Denied by a new policy rule',
   stopped: 'Denied: the turn was stopped',
 };
 

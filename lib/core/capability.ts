@@ -17,6 +17,8 @@ export interface Absence {
   /** What is missing, and who can mend it. */
   message: string;
   fix?: Fix;
+  /** The tools themselves, where they are known, so that an admin can name them. */
+  category?: ToolCategory;
 }
 
 export interface Toolset {

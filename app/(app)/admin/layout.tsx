@@ -6,6 +6,7 @@ const sections = [
   { href: '/admin/models', label: 'Models' },
   { href: '/admin/subagents', label: 'Subagents' },
   { href: '/admin/skills', label: 'Skills' },
+  { href: '/admin/policy', label: 'Policy' },
   { href: '/admin/tools', label: 'Tools' },
   { href: '/admin/connections', label: 'Connections' },
   { href: '/admin/mcp', label: 'MCP servers' },

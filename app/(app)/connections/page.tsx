@@ -2,6 +2,7 @@ import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { ConnectionCard } from '@/components/connections/connection-card';
 import { SecretsCard } from '@/components/connections/secrets-card';
+import { UserMcpServers } from '@/components/mcp/user-servers';
 import { Page, PageHeader } from '@/components/ui/page';
 import { presentConnection } from '@/lib/capabilities/connections/present';
 import { providers } from '@/lib/capabilities/connections/providers';
@@ -28,6 +29,7 @@ export default async function ConnectionsPage(): Promise<ReactNode> {
           isAdmin={actor.role === 'admin'}
         />
       ))}
+      <UserMcpServers runtime={runtime} actor={actor} />
       <SecretsCard secrets={await listSecrets(runtime, actor)} />
     </Page>
   );

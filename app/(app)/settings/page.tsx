@@ -4,9 +4,11 @@ import { KeysCard } from '@/components/auth/keys-card';
 import { PasswordForm } from '@/components/auth/password-form';
 import { ProfileForm } from '@/components/auth/profile-form';
 import { NotificationsCard } from '@/components/inbox/notifications-card';
+import { StandingCard } from '@/components/policy/standing-card';
 import { Card, CardBody, CardHeader } from '@/components/ui/card';
 import { Page, PageHeader } from '@/components/ui/page';
 import { readChoices } from '@/lib/capabilities/inbox/mail/choices';
+import { listStanding } from '@/lib/core/policy/standing';
 import { requirePage } from '@/lib/page';
 import { listKeys } from '@/lib/platform/auth/keys';
 import { maxKeys } from '@/lib/platform/auth/limits';
@@ -33,6 +35,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
           <ProfileForm profile={profile} models={models} zones={zones} />
         </CardBody>
       </Card>
+      <StandingCard approvals={await listStanding(runtime, actor)} />
       <NotificationsCard mail={mail} />
       {profile.email && (
         <Card>

@@ -17,6 +17,7 @@ export function serviceCapability(
   tools: readonly Tool[],
 ): Capability {
   const provider = providers[services[service].provider];
+  const category = { name: service, delegated: true, tools };
   return {
     name: service,
     async toolsFor(actor) {
@@ -26,7 +27,7 @@ export function serviceCapability(
       ]);
       const standing = standingOf(service, connections.get(provider.id), app);
       if ('fix' in standing) {
-        const absent = [{ names: [service, `${service}_*`], ...standing }];
+        const absent = [{ names: [service, `${service}_*`], category, ...standing }];
         return { categories: [], notices: [], absent };
       }
       const { api } = provider.endpoints(app);
@@ -36,7 +37,7 @@ export function serviceCapability(
         host: ownHost ?? tool.host ?? provider.hosts[service],
       });
       return {
-        categories: [{ name: service, delegated: true, tools: tools.map(placed) }],
+        categories: [{ ...category, tools: tools.map(placed) }],
         notices: [],
       };
     },

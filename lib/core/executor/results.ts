@@ -62,6 +62,7 @@ export function denial({ cause, reason }: Payloads['approval_decided']): Result 
     user: `The user denied this call${reason ? `, saying: ${reason}` : '.'}`,
     expired: 'Denied: the request for approval expired with no answer.',
     superseded: 'Denied: the user sent a new message and did not approve this call.',
+    policy: `Denied by policy, before the user had answered. The rule is: ${reason}`,
     stopped: 'Denied: the run was stopped before this call was approved.',
   };
   return { status: 'denied', output: `${why[cause]}\nIt did not run.` };

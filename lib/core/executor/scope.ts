@@ -61,6 +61,7 @@ export function contextOf(
     turnId: held.row.id,
     callId: call.id,
     tools: toolset.categories.flatMap((category) => category.tools),
+    categories: toolset.categories,
     run: { agent: run.spec.agent, model: run.spec.model, tools, subagents },
     path: pathOf(scope),
     record: (event) => events.push(event),

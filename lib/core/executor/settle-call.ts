@@ -1,16 +1,15 @@
 import { abortable } from '@/lib/platform/async';
 import type { JsonObject } from '@/lib/platform/json';
-import { mainRunId, type Payloads, type TracedTarget } from '../journal/events';
+import { mainRunId, type Payloads } from '../journal/events';
 import { type CallState, inputOf, isAwaitingApproval } from '../journal/state';
-import { decide, ruleFor } from '../policy/decide';
-import { traceTargets } from '../policy/trace-targets';
 import type { Tool } from '../tools/tool';
 import { absenceOf } from '../tools/toolset';
 import { approvalRequest } from '../turns/approvals';
 import { finishHandoff, type RunAgent } from './delegate';
+import { judgeCall, type Permit } from './judge-call';
 import { denial, finishCall, type Result } from './results';
-import { recoverExternal, runTool, tryHandoff, tryPreview } from './run-tool';
-import { pathOf, record, type RunScope } from './scope';
+import { recoverExternal, runTool, tryHandoff } from './run-tool';
+import { record, type RunScope } from './scope';
 
 /**
  * The one pipeline: validate, policy, approval, intent, run, result. Each stage looks first at what
@@ -38,41 +37,20 @@ export async function settleCall(
     return finish({ status: 'error', output: `Invalid arguments. ${checked.problem}` });
   const { input } = checked;
 
-  const rule = ruleFor(tool);
-  if (rule.kind === 'deny') {
-    return finish({ status: 'denied', output: `Denied by policy. ${rule.reason}` });
-  }
-  let targets: TracedTarget[] = [];
-  if (!call.decision && !call.intent) {
-    // With no preview there is no wait, so that calls reach the workspace in the order asked.
-    const looked = tool.preview ? await lookAt(scope, call, tool, input) : {};
-    if ('status' in looked) return finish(looked);
-    const { targets: resolved = [], ...preview } = looked.preview ?? { targets: [] };
-    const path = pathOf(scope);
-    targets = traceTargets([...(tool.targets?.(input) ?? []), ...resolved], path);
-    const verdict = decide(tool, { input, targets }, scope.tree, path);
-    if (verdict.kind === 'ask') {
-      await scope.held.journal.transact(async (tx) => {
-        const event = await approvalRequest(scope.core, tx, scope.held.row, {
-          call,
-          input,
-          summary: tool.summarize(input),
-          reason: verdict.reason,
-          preview: 'kind' in preview ? preview : undefined,
-          targets: targets.length > 0 ? targets : undefined,
-        });
-        scope.signal.throwIfAborted();
-        return [event];
-      });
-      return settleCall(scope, call, runAgent);
-    }
+  const judged = await judgeCall(scope, call, tool, input);
+  if (judged.kind === 'refuse') return finish(judged.result);
+  if (judged.kind === 'ask') {
+    await scope.held.journal.transact(async (tx) => {
+      const event = await approvalRequest(scope.core, tx, scope.held.row, call, judged.asked);
+      scope.signal.throwIfAborted();
+      return [event];
+    });
+    return settleCall(scope, call, runAgent);
   }
 
   const recordIntent = (): void => {
     if (call.intent?.effect === tool.effect) return;
-    const payload = intentOf(scope, call, tool, input);
-    if (targets.length > 0) payload.targets = targets;
-    record(scope, { type: 'tool_called', payload });
+    record(scope, { type: 'tool_called', payload: intentOf(call, tool, input, judged.permit) });
   };
   if (tool.effect === 'read' && tool.handoff && scope.run.id === mainRunId) {
     recordIntent();
@@ -85,25 +63,12 @@ export async function settleCall(
   return tool.serial ? scope.inOrder(run) : run();
 }
 
-/** A preview reads the workspace as the calls before it have left it. */
-function lookAt(
-  scope: RunScope,
-  call: CallState,
-  tool: Tool,
-  input: JsonObject,
-): ReturnType<typeof tryPreview> {
-  const look = (): ReturnType<typeof tryPreview> =>
-    scope.limit(() => tryPreview(scope, call, tool, input));
-  return tool.serial ? scope.inOrder(look) : look();
-}
-
 function intentOf(
-  { held }: RunScope,
   call: CallState,
   tool: Tool,
   input: JsonObject,
+  permit: Permit,
 ): Payloads['tool_called'] {
-  const unasked = held.journal.turn.accepted.undoes ? 'undo' : 'policy';
   return {
     call_id: call.id,
     name: tool.name,
@@ -111,7 +76,7 @@ function intentOf(
     effect: tool.effect,
     summary: tool.summarize(input),
     host: tool.host ?? null,
-    allowed_by: call.decision ? 'approval' : unasked,
+    ...permit,
     source: tool.source,
     impersonal: tool.impersonal,
   };

@@ -1,4 +1,5 @@
 import type { SharedV4ProviderMetadata } from '@ai-sdk/provider';
+import type { Role } from '@/lib/platform/auth/actor';
 import type { Json, JsonObject } from '@/lib/platform/json';
 
 /** The executor's run. A subagent's run takes the id of the `Delegate` call that started it. */
@@ -144,6 +145,19 @@ export interface Preview {
   targets?: Target[];
 }
 
+/** What policy knew of a call besides its arguments, and the rule that decided it. */
+export interface Ruling {
+  tool: string;
+  category: string;
+  effect: Effect;
+  /** The turn's agent, then the subagent if one made the call. */
+  agents: string[];
+  role: Role;
+  /** What holds for the tool where no rule does. */
+  preset: 'allow' | 'ask' | 'deny';
+  rule?: { version: number; words: string };
+}
+
 /** A call that takes back what another did. */
 export interface Undo {
   name: string;
@@ -220,12 +234,22 @@ export interface Payloads {
     expires_at: string;
     preview?: Omit<Preview, 'targets'>;
     targets?: TracedTarget[];
+    ruling?: Ruling;
+    /** The tool's fingerprint, if the user may answer "always allow". */
+    waivable?: string;
+  };
+  call_denied: {
+    call_id: string;
+    input: JsonObject;
+    summary: string;
+    ruling: Ruling;
+    targets?: TracedTarget[];
   };
   approval_decided: {
     approval_id: string;
     call_id: string;
     decision: 'approve' | 'deny';
-    cause: 'user' | 'expired' | 'superseded' | 'stopped';
+    cause: 'user' | 'expired' | 'superseded' | 'stopped' | 'policy';
     user_id: string | null;
     /** The user's edit of the arguments. */
     input: JsonObject | null;
@@ -239,11 +263,12 @@ export interface Payloads {
     effect: Effect;
     summary: string;
     host: string | null;
-    allowed_by: 'policy' | 'approval' | 'undo';
+    allowed_by: 'policy' | 'approval' | 'standing' | 'undo';
     /** As the tool declared them. */
     source?: string;
     impersonal?: true;
     /** For a call that ran unasked. Otherwise its request for approval has them. */
+    ruling?: Ruling;
     targets?: TracedTarget[];
   };
   tool_returned: {
@@ -333,6 +358,7 @@ export const sourceOf = {
   knowledge_retrieved: 'knowledge',
   approval_requested: 'guardrail',
   approval_decided: 'guardrail',
+  call_denied: 'guardrail',
 } as const satisfies Record<EventType, string>;
 
 export type NewEvent = {

@@ -58,6 +58,9 @@ export function applyEvent(turn: TurnState, event: JournalEvent): void {
     case 'approval_decided':
       callOf(turn, event.payload).decision = { ...event.payload, ...stamp };
       break;
+    case 'call_denied':
+      callOf(turn, event.payload).denial = { ...event.payload, ...stamp };
+      break;
     case 'tool_called':
       callOf(turn, event.payload).intent = { ...event.payload, ...stamp };
       break;
@@ -176,6 +179,7 @@ function newCall(part: CallPart, run: RunState, stamp: { seq: number; at: string
     providerData: part.provider_data ?? null,
     approval: null,
     decision: null,
+    denial: null,
     intent: null,
     handoff: null,
     handoffEnd: null,

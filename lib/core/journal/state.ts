@@ -85,6 +85,7 @@ export interface CallState {
   at: string;
   approval: Stamped<'approval_requested'> | null;
   decision: Stamped<'approval_decided'> | null;
+  denial: Stamped<'call_denied'> | null;
   intent: Stamped<'tool_called'> | null;
   /** The subagent's run is `runs[id]`. */
   handoff: Stamped<'handoff_started'> | null;
@@ -112,7 +113,7 @@ export function inputOf(call: CallState): JsonObject {
 
 /** What the call does, in plain words. */
 export function summaryOf(call: CallState): string {
-  return call.intent?.summary ?? call.approval?.summary ?? call.name;
+  return call.intent?.summary ?? call.approval?.summary ?? call.denial?.summary ?? call.name;
 }
 
 export function callsOfStep(turn: TurnState, step: StepState): CallState[] {

@@ -18,6 +18,7 @@ export interface ToolContext {
   callId: string;
   /** Everything that this user's turn has, delegated tools included. */
   tools: readonly Tool[];
+  categories: readonly ToolCategory[];
   /** What the calling run may use. A subagent has no subagents. */
   run: { agent: string; model: string; tools: readonly Tool[]; subagents: readonly Subagent[] };
   /** The branch so far, ending with this turn. */
@@ -80,8 +81,10 @@ interface Description {
   impersonal?: true;
   /** Where its arguments go, for receipts. */
   host?: string;
-  /** An admin's rule for it, in place of the default for its effect. */
+  /** What holds where no policy rule covers a call, in place of the default for its effect. */
   approval?: 'allow' | 'ask' | 'deny';
+  /** Its description or schema is not the one that was trusted, so it asks whatever the rules allow. */
+  changed?: true;
 }
 
 interface Disclosure<Input> {

@@ -147,7 +147,7 @@ test('policy denies a blocked tool, and policy_summary says what is allowed, ask
     {
       output: {
         allowed: expect.arrayContaining(['chat__send']),
-        asks: ['mail__send'],
+        asks: expect.arrayContaining(['mail__send', 'create_workflow']),
         denied: ['fax__send'],
       },
     },

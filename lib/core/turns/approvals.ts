@@ -11,18 +11,21 @@ import type { NewEvent, Payloads } from '../journal/events';
 import { foldTurn } from '../journal/fold';
 import { readEvents } from '../journal/read';
 import type { CallState } from '../journal/state';
+import { allowAlways, usersMayAllow } from '../policy/standing';
+import { readPolicy } from '../policy/store';
 import { assembleToolset } from '../tools/toolset';
 import { announceMail, sendMail } from './mailbox';
 import { queues } from './names';
 import { approvals, type TurnRow, turns } from './schema';
 
 type Decision = Omit<Payloads['approval_decided'], 'approval_id' | 'call_id'>;
-type Asked = Omit<Payloads['approval_requested'], 'approval_id' | 'call_id' | 'expires_at'>;
+export type Asked = Omit<Payloads['approval_requested'], 'approval_id' | 'call_id' | 'expires_at'>;
 
 export const decisionSchema = z.object({
   decision: z.enum(['approve', 'deny']),
   input: z.record(z.string(), z.json()).nullish(),
   reason: z.string().max(2000).nullish(),
+  always: z.boolean().nullish().describe('Stop asking for this tool, where `can_always_allow`'),
 });
 
 /** Indexes the approval and schedules its expiry, in the transaction that journals the event. */
@@ -30,7 +33,8 @@ export async function approvalRequest(
   core: Core,
   tx: Tx,
   turn: TurnRow,
-  { call, ...shown }: Asked & { call: CallState },
+  call: CallState,
+  shown: Asked,
 ): Promise<NewEvent> {
   const { id: turnId, tenantId, userId } = turn;
   const id = newId('approval');
@@ -79,10 +83,17 @@ export async function supersedeApprovals(
   return turnIds;
 }
 
-async function post(core: Core, id: string, decision: Decision): Promise<boolean> {
+/** False if it had been decided already. `alongside` commits with a decision that wins. */
+export async function postDecision(
+  core: Core,
+  id: string,
+  decision: Decision,
+  alongside?: (tx: Tx) => Promise<void>,
+): Promise<boolean> {
   const turnId = await core.db.transaction(async (tx) => {
     const [approval] = await take(tx, eq(approvals.id, id));
     if (!approval) return undefined;
+    await alongside?.(tx);
     const payload = { ...decision, approval_id: id, call_id: approval.callId };
     const isSent = await sendMail(core, tx, approval.turnId, {
       kind: 'decision',
@@ -96,14 +107,14 @@ async function post(core: Core, id: string, decision: Decision): Promise<boolean
 
 export async function expireApproval(core: Core, id: string): Promise<void> {
   const nobody = { user_id: null, input: null, reason: null };
-  await post(core, id, { decision: 'deny', cause: 'expired', ...nobody });
+  await postDecision(core, id, { decision: 'deny', cause: 'expired', ...nobody });
 }
 
 export async function decideApproval(
   core: Core,
   actor: Actor,
   id: string,
-  { decision, input, reason }: z.infer<typeof decisionSchema>,
+  { decision, input, reason, always }: z.infer<typeof decisionSchema>,
 ): Promise<{ id: string; turn_id: string; decision: 'approve' | 'deny' }> {
   const [approval] = await core.db
     .select()
@@ -119,8 +130,23 @@ export async function decideApproval(
   const edit =
     decision === 'approve' && input ? await checkEdit(core, actor, approval, input) : null;
   const made = { decision, user_id: actor.userId, input: edit, reason: reason || null };
-  if (!(await post(core, id, { ...made, cause: 'user' }))) throw decided;
+  const waive =
+    decision === 'approve' && always ? await waiverOf(core, actor, approval) : undefined;
+  if (!(await postDecision(core, id, { ...made, cause: 'user' }, waive))) throw decided;
   return { id, turn_id: approval.turnId, decision };
+}
+
+async function waiverOf(
+  core: Core,
+  actor: Actor,
+  { turnId, callId }: { turnId: string; callId: string },
+): Promise<(tx: Tx) => Promise<void>> {
+  const call = foldTurn(turnId, await readEvents(core.db, turnId)).calls[callId];
+  const fingerprint = call?.approval?.waivable;
+  if (!fingerprint || !usersMayAllow(await readPolicy(core, actor.tenantId), call.name)) {
+    throw new AppError('forbidden', 'always: This call has to be approved each time.');
+  }
+  return (tx) => allowAlways(tx, actor, call.name, fingerprint);
 }
 
 async function checkEdit(

@@ -43,6 +43,7 @@ export interface ApprovalView {
   preview: Omit<Preview, 'targets'> | null;
   /** Its recipients and URLs, and where each came from. */
   targets: TracedTarget[];
+  can_always_allow: boolean;
 }
 
 export interface ReceiptLinks {
@@ -90,7 +91,11 @@ export function presentCall(call: CallState): CallView {
 export function presentApproval({ approval, agent, name }: CallState): ApprovalView[] {
   if (!approval) return [];
   const { approval_id: id, input, summary, reason, at, expires_at } = approval;
-  const shown = { preview: approval.preview ?? null, targets: approval.targets ?? [] };
+  const shown = {
+    preview: approval.preview ?? null,
+    targets: approval.targets ?? [],
+    can_always_allow: approval.waivable !== undefined,
+  };
   return [{ id, agent, tool: name, input, summary, reason, created_at: at, expires_at, ...shown }];
 }
 

@@ -6,54 +6,34 @@ import { type CallState, inputOf } from '../journal/state';
 import type { Tool } from '../tools/tool';
 import { holdsPrivateData } from './trace-targets';
 
-export type Verdict = { kind: 'allow' } | { kind: 'ask' | 'deny'; reason: string };
+type Ruled = Pick<Tool, 'name' | 'effect' | 'changed'>;
 
-type Ruled = Pick<Tool, 'name' | 'effect' | 'approval'>;
-
-/** What holds for a tool, whatever has happened in the conversation. */
-export function ruleFor({ effect, approval }: Ruled): Verdict {
-  if (approval === 'deny') return { kind: 'deny', reason: 'An admin has blocked this tool.' };
-  if (approval === 'allow' || effect === 'read') return { kind: 'allow' };
-  if (effect === 'local' && approval !== 'ask') return { kind: 'allow' };
-  if (effect === 'local') return { kind: 'ask', reason: 'It needs your approval.' };
-  return { kind: 'ask', reason: 'It acts outside Docket, so it needs your approval.' };
-}
-
-/** Decides one call. `path` ends with the turn that makes it. */
-export function decide(
+/** Why this call asks even where a rule allows it. `path` ends with the turn that makes it. */
+export function reasonToAsk(
   tool: Ruled,
   { input, targets }: { input: JsonObject; targets: TracedTarget[] },
   tree: TurnTree,
   path: PathEntry[],
-): Verdict {
-  const rule = ruleFor(tool);
-  if (rule.kind === 'deny') return rule;
-  if (path.at(-1)?.turn.accepted.undoes) return { kind: 'allow' };
-  const suspicion = suspicionOf(tool, targets, path);
-  if (tool.effect === 'read') return suspicion ?? rule;
-  if (hasOpenDoubt(tool, tree)) {
-    const reason = 'An earlier call of this tool has an unknown outcome. Check before you approve.';
-    return { kind: 'ask', reason };
+): string | undefined {
+  if (tool.effect !== 'read' && hasOpenDoubt(tool, tree)) {
+    return 'An earlier call of this tool has an unknown outcome. Check before you approve.';
   }
-  if (repeatsStandingEffect(tool, input, tree, path)) {
-    const reason = 'This was already done on another branch of this chat, and was not undone.';
-    return { kind: 'ask', reason };
+  if (tool.effect !== 'read' && repeatsStandingEffect(tool, input, tree, path)) {
+    return 'This was already done on another branch of this chat, and was not undone.';
   }
-  return suspicion ?? rule;
+  const unreviewed = 'Its server has changed this tool, and nobody has accepted the change yet.';
+  return suspicionOf(tool, targets, path) ?? (tool.changed && unreviewed);
 }
 
-/** The two ways in which text from a stranger can make a model carry data out. No rule allows them. */
-function suspicionOf(tool: Ruled, targets: TracedTarget[], path: PathEntry[]): Verdict | undefined {
+/** The two ways in which text from a stranger can make a model carry data out. */
+function suspicionOf(tool: Ruled, targets: TracedTarget[], path: PathEntry[]): string | undefined {
   const planted = targets.find(({ kind, origin }) => kind === 'address' && origin === 'text');
   if (planted && tool.effect !== 'read') {
-    const reason = `${planted.value} appears only in the text of ${planted.source}. Check that you mean to send to it.`;
-    return { kind: 'ask', reason };
+    return `${planted.value} appears only in the text of ${planted.source}. Check that you mean to send to it.`;
   }
   const isComposed = targets.some(({ kind, origin }) => kind === 'url' && origin === 'model');
   if (!isComposed || !holdsPrivateData(path)) return undefined;
-  const reason =
-    'The assistant composed this URL itself, in a chat that holds private data. A URL can carry that data out.';
-  return { kind: 'ask', reason };
+  return 'The assistant composed this URL itself, in a chat that holds private data. A URL can carry that data out.';
 }
 
 /** An unknown outcome is in doubt until the user approves a call that was asked for after it. */

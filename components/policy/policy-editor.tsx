@@ -1,0 +1,156 @@
+'use client';
+
+import { Pencil, Plus, Scale, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api, useAction } from '@/components/api';
+import { Button, IconButton } from '@/components/ui/button';
+import { Card, CardBody, CardHeader } from '@/components/ui/card';
+import { Dialog, DialogClose, DialogFooter } from '@/components/ui/dialog';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Field } from '@/components/ui/field';
+import { Notice } from '@/components/ui/notice';
+import { TokenPicker } from '@/components/ui/token-picker';
+import { describeRule } from '@/lib/core/policy/describe-rule';
+import type { Policy, Rule } from '@/lib/core/policy/rule';
+import type { Simulation } from '@/lib/core/policy/simulate';
+import { OutcomeBadge } from './outcome-badge';
+import { type Names, RuleDialog } from './rule-dialog';
+import { SimulationView } from './simulation-view';
+
+/** Give it the version as its key, so that it starts afresh from each saved policy. */
+export function PolicyEditor({ saved, names }: { saved: Policy; names: Names }): ReactNode {
+  const [draft, setDraft] = useState(saved);
+  const { rules } = draft;
+  const setRules = (changed: Rule[]): void => setDraft({ ...draft, rules: changed });
+  const add = (
+    <Button size="sm">
+      <Plus />
+      Add a rule
+    </Button>
+  );
+  return (
+    <>
+      <Card>
+        <CardHeader
+          title="Rules"
+          description="A deny wins over an ask, and an ask over an allow, in any order."
+          actions={
+            <RuleDialog names={names} trigger={add} onDone={(rule) => setRules([...rules, rule])} />
+          }
+        />
+        {rules.length === 0 && (
+          <EmptyState
+            icon={Scale}
+            title="No rules yet"
+            description="Each tool does what it does by default: whatever reaches other people or destroys data asks first."
+            className="py-8"
+          />
+        )}
+        <ul className="divide-y">
+          {rules.map((rule, index) => (
+            <li key={index} className="flex items-center gap-2.5 px-4 py-2.5">
+              <OutcomeBadge outcome={rule.outcome} />
+              <p className="min-w-0 flex-1 wrap-anywhere">{describeRule(rule)}</p>
+              <RuleDialog
+                rule={rule}
+                names={names}
+                onDone={(changed) => setRules(rules.with(index, changed))}
+                trigger={
+                  <IconButton label={`Edit rule ${index + 1}`}>
+                    <Pencil />
+                  </IconButton>
+                }
+              />
+              <IconButton
+                label={`Remove rule ${index + 1}`}
+                onClick={() => setRules(rules.toSpliced(index, 1))}
+              >
+                <Trash2 />
+              </IconButton>
+            </li>
+          ))}
+        </ul>
+      </Card>
+      <Card>
+        <CardHeader
+          title="Always allow"
+          description="Users can stop these tools from asking them. Your own rules still hold."
+        />
+        <CardBody>
+          <Field label="Tools that users may always allow">
+            <TokenPicker
+              values={draft.users_may_allow}
+              suggestions={names.tools}
+              placeholder="calendar_create_event, slack_*"
+              onChange={(users_may_allow) => setDraft({ ...draft, users_may_allow })}
+            />
+          </Field>
+        </CardBody>
+      </Card>
+      <Review
+        draft={draft}
+        isChanged={JSON.stringify(draft) !== JSON.stringify(saved)}
+        onDiscard={() => setDraft(saved)}
+      />
+    </>
+  );
+}
+
+interface ReviewProps {
+  draft: Policy;
+  isChanged: boolean;
+  onDiscard: () => void;
+}
+
+function Review({ draft, isChanged, onDiscard }: ReviewProps): ReactNode {
+  const [simulation, setSimulation] = useState<Simulation | null>(null);
+  const trying = useAction();
+  const saving = useAction();
+  const simulate = async (): Promise<void> =>
+    setSimulation(await api<Simulation>('/v1/policy/simulation', { body: draft }));
+  const save = (): Promise<unknown> => api('/v1/policy', { method: 'PUT', body: draft });
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <p role="status" className="flex-1 text-[13px] text-muted-foreground">
+        {isChanged ? 'Your changes are not saved yet.' : `Version ${draft.version} is in force.`}
+      </p>
+      <Button variant="ghost" disabled={!isChanged} onClick={onDiscard}>
+        Discard
+      </Button>
+      <Button
+        variant="primary"
+        disabled={!isChanged}
+        pending={trying.pending}
+        onClick={() => trying.run(simulate, { refresh: false })}
+      >
+        Review and save
+      </Button>
+      <Dialog
+        title="What this would have changed"
+        description="It holds from the next call. Waiting approvals that it denies are withdrawn."
+        open={simulation !== null}
+        onOpenChange={() => setSimulation(null)}
+        className="max-w-xl"
+      >
+        {simulation && <SimulationView simulation={simulation} />}
+        {saving.error && (
+          <Notice tone="danger" className="mt-3">
+            {saving.error}
+          </Notice>
+        )}
+        <DialogFooter>
+          <DialogClose>
+            <Button>Keep editing</Button>
+          </DialogClose>
+          <Button
+            variant="primary"
+            pending={saving.pending}
+            onClick={() => saving.run(save, { success: 'Policy saved', toastError: false })}
+          >
+            Save
+          </Button>
+        </DialogFooter>
+      </Dialog>
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import { and, desc, eq, gt, inArray, sql } from 'drizzle-orm';
+import type { JsonObject } from '@/lib/platform/json';
+import type { Core } from '../core';
+import type { Ruling, Target } from '../journal/events';
+import { events } from '../journal/schema';
+import { lookUpNames } from '../receipts/people';
+import { turns } from '../turns/schema';
+import { applyRules } from './match-rules';
+import type { PolicyDraft, Rule } from './rule';
+import { readPolicy } from './store';
+
+const days = 30;
+const mostTurns = 5000;
+const mostCalls = 1000;
+const mostListed = 100;
+
+/** It has no arguments: an admin reads those in the receipt, where the reading is recorded. */
+export interface ChangedCall {
+  turn_id: string;
+  at: string;
+  user: string;
+  agent: string;
+  tool: string;
+  before: Rule['outcome'];
+  after: Rule['outcome'];
+  rule: string | null;
+}
+
+export interface Simulation {
+  calls_checked: number;
+  calls_changed: number;
+  /** The latest of them. */
+  changes: ChangedCall[];
+}
+
+/** Decides the tenant's recent calls under the policy in force and under the draft, and compares. */
+export async function simulatePolicy(
+  core: Core,
+  tenantId: string,
+  draft: PolicyDraft,
+): Promise<Simulation> {
+  const { db } = core;
+  const current = await readPolicy(core, tenantId);
+  const recent = db
+    .select({ id: turns.id, userId: turns.userId })
+    .from(turns)
+    .where(
+      and(
+        eq(turns.tenantId, tenantId),
+        gt(turns.createdAt, sql`now() - make_interval(days => ${days})`),
+      ),
+    )
+    .orderBy(desc(turns.createdAt))
+    .limit(mostTurns)
+    .as('recent');
+  const calls = await db
+    .select({
+      turnId: recent.id,
+      userId: recent.userId,
+      at: events.at,
+      ruling: sql<Ruling>`${events.payload}->'ruling'`,
+      input: sql<JsonObject>`${events.payload}->'input'`,
+      targets: sql<Target[]>`coalesce(${events.payload}->'targets', '[]')`,
+    })
+    .from(recent)
+    .innerJoin(events, eq(events.turnId, recent.id))
+    .where(
+      and(
+        inArray(events.type, ['tool_called', 'approval_requested', 'call_denied']),
+        sql`${events.payload}->'ruling' is not null`,
+      ),
+    )
+    .orderBy(desc(events.at))
+    .limit(mostCalls);
+
+  const changed = calls.flatMap((call) => {
+    const before = applyRules(current, call).outcome;
+    const after = applyRules({ ...draft, version: current.version + 1 }, call);
+    return before === after.outcome ? [] : { call, before, after };
+  });
+  const listed = changed.slice(0, mostListed);
+  const userIds = listed.map(({ call }) => call.userId);
+  const nameOf = await lookUpNames(db, tenantId, userIds);
+  return {
+    calls_checked: calls.length,
+    calls_changed: changed.length,
+    changes: listed.map(({ call, before, after }) => ({
+      turn_id: call.turnId,
+      at: call.at.toISOString(),
+      user: nameOf(call.userId),
+      agent: call.ruling.agents.at(-1) ?? '',
+      tool: call.ruling.tool,
+      before,
+      after: after.outcome,
+      rule: after.rule?.words ?? null,
+    })),
+  };
+}
