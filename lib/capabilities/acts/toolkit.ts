@@ -74,20 +74,35 @@ export function rows(values: Record<string, string | string[] | undefined>): Pre
     .filter((row) => row.values.length > 0);
 }
 
-function isAsShown({ preview, status = [] }: Plan, shown: Omit<Preview, 'targets'>): boolean {
+interface Source<Client> {
+  service: Service;
+  /** What its results are, as in "from GitHub, not from you". */
+  source: string;
+  open: (context: ToolContext) => Promise<Client>;
+  /** Labels of rows that only put a title to what the arguments name. A new title voids nothing. */
+  captions?: string[];
+}
+
+function isAsShown(
+  { preview, status = [] }: Plan,
+  shown: Omit<Preview, 'targets'>,
+  captions: string[],
+): boolean {
+  const loose = new Set([...captions, ...status.map(({ label }) => label)]);
   const essence = (one: Omit<Preview, 'targets'>): string => {
-    const fixed = one.rows.filter((row) => status.every(({ label }) => label !== row.label));
+    const fixed = one.rows.filter(({ label }) => !loose.has(label));
     return jcs(toJson([fixed, one.body, one.diff]));
   };
   return essence(preview) === essence(shown);
 }
 
 /** Makes a service's tools. Each write is planned for its preview, and again just before it is sent. */
-export function createToolkit<Client extends { accountId: string }>(
-  service: Service,
-  source: string,
-  open: (context: ToolContext) => Promise<Client>,
-): Toolkit<Client> {
+export function createToolkit<Client extends { accountId: string }>({
+  service,
+  source,
+  open,
+  captions = [],
+}: Source<Client>): Toolkit<Client> {
   async function approvedPlan<Input>(
     operation: Act<Client, Input>,
     input: Input,
@@ -101,7 +116,7 @@ export function createToolkit<Client extends { accountId: string }>(
     const asked = decision?.input
       ? await operation.plan(operation.input.parse(approval.input), client)
       : plan;
-    if (isAsShown(asked, approval.preview)) return plan;
+    if (isAsShown(asked, approval.preview, captions)) return plan;
     throw new ToolError(
       `This has changed in ${services[service].label} since it was shown for approval, so nothing was done. Look again before asking again.`,
     );

@@ -72,4 +72,9 @@ export async function openGithub(context: ToolContext): Promise<Github> {
   };
 }
 
-export const { read, act } = createToolkit<Github>('github', source, openGithub);
+export const { read, act } = createToolkit<Github>({
+  service: 'github',
+  source,
+  open: openGithub,
+  captions: ['Issue', 'Pull request'],
+});

@@ -77,11 +77,7 @@ function issueSubjects(event: string, payload: Payload, repo: string): string[] 
     const isWrapper = !review?.body && review?.state === 'commented';
     return isWrapper || action === 'edited' ? [onIssue(`review_${action}`, name)] : [];
   }
-  const detail =
-    label?.name ??
-    (action.endsWith('assigned') ? payload.assignee?.login : undefined) ??
-    payload.requested_reviewer?.login ??
-    payload.requested_team?.slug;
+  const detail = label?.name ?? (action.endsWith('assigned') ? payload.assignee?.login : '');
   const head = item?.head;
   const headRepo = head?.repo?.full_name ?? '';
   const causes: Partial<Record<string, string>> = {

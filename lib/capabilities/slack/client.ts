@@ -42,7 +42,7 @@ export async function openSlack<Context extends Caller>(context: Context): Promi
   return { context, accountId, baseUrl, cacheKey, read: request(false), write: request(true) };
 }
 
-export const { read, act } = createToolkit<Slack>('slack', source, openSlack);
+export const { read, act } = createToolkit<Slack>({ service: 'slack', source, open: openSlack });
 
 interface Paged {
   response_metadata?: { next_cursor?: string };

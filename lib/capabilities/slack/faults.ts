@@ -37,7 +37,12 @@ const explanations = new Map(
   }),
 );
 
-export function missingScope(scope: string): Fault {
+/** Whether a call failed because the user cannot see the conversation. */
+export function isUnseen(error: unknown): boolean {
+  return messageOf(error).endsWith('(channel_not_found).');
+}
+
+function missingScope(scope: string): Fault {
   return {
     kind: 'refused',
     message: `The Slack connection lacks the scope ${scope}. Add it to the app's User Token Scopes, reinstall the app, and reconnect.`,

@@ -3,6 +3,7 @@ import type { Target } from '@/lib/core/journal/events';
 import { optional } from '@/lib/core/tools/optional';
 import { instantOf } from '@/lib/platform/schedule/zone';
 import { linksIn } from '../acts/links';
+import { isDue } from '../todos/due';
 import { isEmail } from './people';
 
 const name = z.string().trim().min(1).max(300);
@@ -30,20 +31,15 @@ export const pageSize = 30;
 
 export const moment = z
   .string()
-  .refine(
-    (given) =>
-      z.iso
-        .date()
-        .or(z.iso.datetime({ local: true, offset: true }))
-        .safeParse(given).success,
-    'Not a time such as 2027-03-14 or 2027-03-14T09:30',
-  )
+  .refine(isDue, 'Not a time such as 2027-03-14 or 2027-03-14T09:30')
   .describe('Local YYYY-MM-DD or YYYY-MM-DDTHH:MM');
 
 export function secondsOf(given: string, zone: string): number {
-  const hasZone = /T.*[Z+-]/.test(given);
-  const local = given.includes('T') ? given.slice(0, 16) : `${given}T00:00`;
-  return Math.floor((hasZone ? new Date(given) : instantOf(local, zone)).getTime() / 1000);
+  const [date, time = '00:00'] = given.split(/[T ]/);
+  const instant = /[Z+-]/.test(time)
+    ? new Date(`${date}T${time}`)
+    : instantOf(`${date}T${time.slice(0, 5)}`, zone);
+  return Math.floor(instant.getTime() / 1000);
 }
 
 /** The email addresses among the people named, and the links in the text. */

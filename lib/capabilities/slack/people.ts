@@ -41,7 +41,7 @@ function personOf(member: Member = {}): Person {
 
 /** Names are not unique, so this is how a card or an error tells people apart. */
 export function describePerson({ name, email, handle }: Person): string {
-  return `${name} (${email ?? `@${handle}`})`;
+  return email ? `${name} <${email}>` : `${name} (@${handle})`;
 }
 
 export function personWithId(slack: Slack<Caller>, id: string): Promise<Person> {

@@ -8,6 +8,7 @@ import type { Caller } from '../connections/call';
 import { findChannel } from './channels';
 import { openSlack } from './client';
 import { eventSchema, type Facts, factsOf, sightingOf } from './events';
+import { isUnseen } from './faults';
 import { markupOf } from './messages';
 import { peopleWithIds } from './people';
 import { decode, mentionedIn } from './text';
@@ -24,6 +25,7 @@ const envelopeSchema = z.discriminatedUnion('type', [
     event_id: z.string().max(100),
     event_time: z.number().min(0).max(1e10).optional(),
     event: eventSchema,
+    authorizations: z.array(z.object({ user_id: z.string() })).catch([]),
   }),
 ]);
 
@@ -42,6 +44,10 @@ function signatureProblem({ headers, body, secret }: Delivery): string | undefin
 interface Names {
   /** Undefined if the user cannot see the conversation, or Slack did not say in time. */
   channel?: string;
+  /** Slack says that the user cannot see it. */
+  isHidden?: boolean;
+  /** The user's own id, if they are connected. */
+  accountId?: string;
   people: Map<string, { name: string }>;
 }
 
@@ -50,10 +56,12 @@ async function namesFor(caller: Caller, facts: Facts, markup: string): Promise<N
   const names: Names = { people: new Map() };
   try {
     const slack = await openSlack({ core: caller.core, actor: caller.actor, signal });
+    names.accountId = slack.accountId;
     if (facts.channel) names.channel = (await findChannel(slack, facts.channel)).name;
     names.people = await peopleWithIds(slack, [facts.user, ...mentionedIn(markup).slice(0, 10)]);
   } catch (error) {
     if (!isToolError(error) && !signal.aborted) throw error;
+    names.isHidden = isUnseen(error);
   }
   return names;
 }
@@ -70,7 +78,7 @@ export async function readSlackDelivery(caller: Caller, delivery: Delivery): Pro
     return { kind: 'challenge', challenge: envelope.challenge };
   }
 
-  const { event, event_id, event_time } = envelope;
+  const { event, event_id, event_time, authorizations } = envelope;
   const facts = factsOf(event);
   if (facts.isBookkeeping) return { kind: 'ignored', reason: 'Nobody wrote or changed anything.' };
   const at = event_time ? new Date(event_time * 1000) : new Date();
@@ -82,7 +90,8 @@ export async function readSlackDelivery(caller: Caller, delivery: Delivery): Pro
   const markup = message ? cutText(markupOf(message), longestText) : '';
   const names = await namesFor(caller, facts, markup);
   // One app's events are those of everyone who has connected it, direct messages included.
-  if (facts.isPrivate && !names.channel) {
+  const isTheirs = authorizations.some(({ user_id }) => user_id === names.accountId);
+  if (!isTheirs && (names.isHidden || (facts.isPrivate && !names.channel))) {
     return { kind: 'ignored', reason: 'It is in a conversation that you are not known to be in.' };
   }
   const from = names.people.get(user ?? '')?.name ?? message?.username ?? user;

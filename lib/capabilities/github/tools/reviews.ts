@@ -150,7 +150,7 @@ const request = act({
     const asked = { ...repo, pull_number: number, reviewers, team_reviewers: teams };
     return {
       preview: change({ ...heading, Reviewers: reviewers, Teams: teams }),
-      echoes: changing(input, 'review_requested', [...reviewers, ...teams]),
+      echoes: changing(input, 'review_requested'),
       send: async () =>
         briefPull(repo, await github.write((rest) => rest.pulls.requestReviewers(asked))),
     };
