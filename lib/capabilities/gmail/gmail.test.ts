@@ -81,12 +81,16 @@ describe('sending', () => {
   test('a large attachment goes from mail to the workspace and out again, unchanged', async () => {
     const content = randomBytes(800_000);
     const { id } = await deliver({ attachments: [{ filename: 'scan.pdf', content }] });
-    const calls = await run([
-      ['gmail_save_attachment', { message_id: id, name: 'scan.pdf' }],
-      note('Scanned', { attachments: ['scan.pdf'] }),
-      note('Missing', { attachments: ['other.pdf'] }),
-    ]);
-    expect(calls[2].output).toContain('It holds "scan.pdf"');
+    const session = { session_id: 'scan' };
+    await use('gmail_save_attachment', { message_id: id, name: 'scan.pdf' }, session);
+    const [, missing] = await run(
+      [
+        note('Scanned', { attachments: ['scan.pdf'] }),
+        note('Missing', { attachments: ['other.pdf'] }),
+      ],
+      session,
+    );
+    expect(missing.output).toContain('It holds "scan.pdf"');
     expect(writes().map(({ path }) => path)).toEqual(['/upload/gmail/v1/users/me/messages/send']);
     const [file] = (await google.sent('Scanned'))[0]!.attachments;
     expect(file!.mimeType).toBe('application/pdf');
@@ -282,7 +286,9 @@ test('the trigger gives new matching mail, and nothing that Docket or the user s
   await deliver({ subject: 'Other' });
   const { output } = await use(...note('Order 5', { to: [account] }));
   await inGmail('POST', `messages/${output.id}/modify`, { addLabelIds: ['INBOX'] });
-  expect(await findNewMail(caller(), 'subject:order', since)).toMatchObject([
+  const seen = await deliver({ subject: 'Order 6' });
+  const unseen = async (keys: string[]) => keys.filter((key) => key !== seen.id);
+  expect(await findNewMail(caller(), 'subject:order', since, unseen)).toMatchObject([
     { key: id, summary: `${maria}: Order 2`, payload: { body: 'Ten crates' } },
   ]);
 });

@@ -47,6 +47,23 @@ export function searchOf(query: string | undefined): { q?: string; includeSpamTr
   return { q: query, includeSpamTrash: isWide || undefined };
 }
 
+/** Newest first, over as many pages as it takes to reach `most`. */
+export async function listIds(
+  caller: Caller,
+  query: string,
+  most: number,
+): Promise<{ ids: string[]; hasMore: boolean }> {
+  const ids: string[] = [];
+  let pageToken: string | undefined;
+  do {
+    const wanted = { ...searchOf(query), maxResults: 500, pageToken };
+    const page = await gmail.read(caller, ({ messages }) => messages.list(wanted));
+    ids.push(...idsOf(page.messages));
+    pageToken = page.nextPageToken ?? undefined;
+  } while (pageToken && ids.length < most);
+  return { ids, hasMore: pageToken !== undefined };
+}
+
 /** Large bodies, like attachments, are fetched apart. */
 export async function bytesOf(caller: Caller, message: Message, { body }: Part): Promise<Buffer> {
   const where = { messageId: message.id ?? '', id: body?.attachmentId ?? '' };

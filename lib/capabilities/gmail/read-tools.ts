@@ -12,6 +12,7 @@ import {
   getThread,
   idsOf,
   type Labels,
+  listIds,
   readEach,
   readLabels,
   searchOf,
@@ -113,15 +114,8 @@ const countMessages = defineTool({
   summarize: ({ query }) => `Count mail matching “${query}”`,
   async run({ query }, context) {
     // Gmail's own `resultSizeEstimate` can be far out.
-    let count = 0;
-    let pageToken: string | undefined;
-    do {
-      const wanted = { ...searchOf(query), maxResults: 500, pageToken };
-      const page = await gmail.read(context, ({ messages }) => messages.list(wanted));
-      count += page.messages?.length ?? 0;
-      pageToken = page.nextPageToken ?? undefined;
-    } while (pageToken && count < countedAtMost);
-    return pageToken ? { more_than: count } : { count };
+    const { ids, hasMore } = await listIds(context, query, countedAtMost);
+    return hasMore ? { more_than: ids.length } : { count: ids.length };
   },
 });
 
