@@ -85,10 +85,7 @@ async function sightOf(
 ): Promise<Sight | Result> {
   const seen = call.intent ?? (call.decision?.input ? null : call.approval);
   if (seen) return { targets: seen.targets ?? call.approval?.targets };
-  const look = (): ReturnType<typeof tryPreview> =>
-    scope.limit(() => tryPreview(scope, call, tool, input));
-  // A preview reads the workspace as the calls before it have left it.
-  const looked = !tool.preview ? {} : await (tool.serial ? scope.inOrder(look) : look());
+  const looked = tool.preview ? await scope.limit(() => tryPreview(scope, call, tool, input)) : {};
   if ('status' in looked) return looked;
   const named = [...(tool.targets?.(input) ?? []), ...(looked.preview?.targets ?? [])];
   const targets = named.length > 0 ? traceTargets(named, pathOf(scope)) : undefined;

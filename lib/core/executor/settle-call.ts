@@ -35,17 +35,35 @@ export async function settleCall(
   const checked = tool.validate(inputOf(call));
   if (!checked.ok)
     return finish({ status: 'error', output: `Invalid arguments. ${checked.problem}` });
-  const { input } = checked;
 
+  // A preview is inside the slot too, so that it reads the workspace as earlier calls leave it.
+  const go = (): Promise<Progress> => carryOut(scope, call, tool, checked.input);
+  const progress = await (tool.serial ? scope.inOrder(go) : go());
+  if (progress === 'open') return settleCall(scope, call, runAgent);
+}
+
+/** A call is still open once it has asked for approval, or started a subagent. */
+type Progress = 'open' | 'settled';
+
+async function carryOut(
+  scope: RunScope,
+  call: CallState,
+  tool: Tool,
+  input: JsonObject,
+): Promise<Progress> {
+  const refuse = (result: Result): Progress => {
+    finishCall(scope, call, result);
+    return 'settled';
+  };
   const judged = await judgeCall(scope, call, tool, input);
-  if (judged.kind === 'refuse') return finish(judged.result);
+  if (judged.kind === 'refuse') return refuse(judged.result);
   if (judged.kind === 'ask') {
     await scope.held.journal.transact(async (tx) => {
       const event = await approvalRequest(scope.core, tx, scope.held.row, call, judged.asked);
       scope.signal.throwIfAborted();
       return [event];
     });
-    return settleCall(scope, call, runAgent);
+    return 'open';
   }
 
   const recordIntent = (): void => {
@@ -55,12 +73,11 @@ export async function settleCall(
   if (tool.effect === 'read' && tool.handoff && scope.run.id === mainRunId) {
     recordIntent();
     const refusal = await tryHandoff(scope, call, tool, input);
-    if (refusal) return finish(refusal);
-    if (call.handoff) return settleCall(scope, call, runAgent);
+    if (refusal) return refuse(refusal);
+    if (call.handoff) return 'open';
   }
-  const run = (): Promise<void> =>
-    scope.limit(() => runTool(scope, call, tool, input, recordIntent));
-  return tool.serial ? scope.inOrder(run) : run();
+  await scope.limit(() => runTool(scope, call, tool, input, recordIntent));
+  return 'settled';
 }
 
 function intentOf(
