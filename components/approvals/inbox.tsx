@@ -34,8 +34,8 @@ export function WaitingApprovals({ page }: { page: Page<PendingApproval> }): Rea
         if (!first) return null;
         return (
           <article key={first.turn_id} className="space-y-2">
-            <header className="flex flex-wrap items-baseline gap-x-3">
-              <h2 className="min-w-0 flex-1 basis-40 truncate font-semibold">
+            <header className="flex items-baseline gap-3">
+              <h2 className="min-w-0 flex-1 truncate font-semibold">
                 <Link
                   href={chatPage(first.session_id)}
                   className="underline decoration-input underline-offset-4 hover:decoration-current"

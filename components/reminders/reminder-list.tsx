@@ -65,7 +65,8 @@ function ReminderRow({ reminder }: { reminder: Reminder }): ReactNode {
         <p className="text-xs text-muted-foreground">{details.filter(Boolean).join(' · ')}</p>
       </div>
       <div className="-my-1 flex">
-        <SnoozeMenu id={id} title={title} />
+        {/* Between its firings, a rhythm has nothing to put off. */}
+        {(snoozed || !repeat) && <SnoozeMenu id={id} title={title} />}
         <ReminderDialog
           reminder={reminder}
           trigger={
