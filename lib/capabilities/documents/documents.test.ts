@@ -116,7 +116,7 @@ describe('a report', () => {
       expect(text).toContain(part);
     }
     const { links } = await extractLinks(pdf);
-    expect([...new Set(links)]).toEqual([
+    expect([...new Set(links.flat())]).toEqual([
       'https://example.com/a?b=1&c=2',
       'https://example.com/pixel.png',
     ]);

@@ -240,6 +240,16 @@ describe('bubblewrap alone', () => {
     },
   );
 
+  check("hides Docket's own folders, even among the system's", async () => {
+    const list = 'ls /usr/share/doc';
+    const hiding = bubblewrap({ ...config, dataDir: '/usr/share/doc' });
+    expect((await session('bubblewrap').bash(list)).stdout).not.toBe('');
+    expect(await session('bubblewrap', hiding).bash(list)).toMatchObject({
+      exitCode: 0,
+      stdout: '',
+    });
+  });
+
   check('stops when the turn does', async () => {
     const running = session('bubblewrap').bash('sleep 40', {}, AbortSignal.timeout(200));
     await expect(running).rejects.toThrow(/aborted/);

@@ -4,7 +4,7 @@ import { type ObedientApp, startObedientApp } from '@/test/obedient-app';
 
 let docket: ObedientApp;
 beforeAll(async () => {
-  docket = await startObedientApp({ DOCKET_SANDBOX_SECONDS: '3' });
+  docket = await startObedientApp();
 });
 afterAll(() => docket.stop());
 
@@ -48,20 +48,6 @@ test('code works on an attachment, and its result is handed over', async () => {
   ]);
   expect(saved.artifact.name).toBe('Total.txt');
   expect(await docket.app.ok('GET', saved.artifact.url)).toBe('7 total\n');
-});
-
-test('a command or a search that goes over a limit says so, and changes nothing', async () => {
-  const [[, search], [command, listed]] = await Promise.all([
-    results(
-      {},
-      ['file_write', { path: 'a', content: `${'a'.repeat(60)}!` }],
-      ['grep', { pattern: '^(a+)+$' }],
-    ),
-    results({}, ['run_bash', { command: 'touch half-done; sleep 50' }], ['glob', {}]),
-  ]);
-  expect(search).toMatch(/^error: The search took over 3 s/);
-  expect(command).toMatch(/^error: The command was stopped because it ran for over 3 s/);
-  expect(listed).toEqual({ total: 0, files: [] });
 });
 
 test('files are written, edited, read and searched', async () => {
@@ -173,4 +159,19 @@ test('a workspace follows its chat to another process, and the admin sees which 
     mode: 'off',
     backend: null,
   });
+});
+
+test('a command or a search that goes over a limit says so, and changes nothing', async () => {
+  await docket.app.restart({ DOCKET_SANDBOX: 'auto', DOCKET_SANDBOX_SECONDS: '1' });
+  const [[, search], [command, listed]] = await Promise.all([
+    results(
+      {},
+      ['file_write', { path: 'a', content: `${'a'.repeat(60)}!` }],
+      ['grep', { pattern: '^(a+)+$' }],
+    ),
+    results({}, ['run_bash', { command: 'touch half-done; sleep 50' }], ['glob', {}]),
+  ]);
+  expect(search).toMatch(/^error: The search took over 1 s/);
+  expect(command).toMatch(/^error: The command was stopped because it ran for over 1 s/);
+  expect(listed).toEqual({ total: 0, files: [] });
 });

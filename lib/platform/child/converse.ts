@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { abortable, waitAtMost } from '../async';
-import { encodeFrame, type Frame, type Outgoing, readFrames } from './frames.mjs';
+import { CutShort, encodeFrame, type Frame, type Outgoing, readFrames } from './frames.mjs';
 
 export interface Program {
   file: string;
@@ -77,7 +77,10 @@ export async function converse<Answer>(
         if (descriptor instanceof Writable) await pipeline([content], descriptor);
       }),
     ]);
-    const answer = await read(readFrames(stdout));
+    const answer = await read(readFrames(stdout)).catch((error: unknown) => {
+      if (error instanceof CutShort) return undefined;
+      throw error;
+    });
     if (answer !== undefined) return answer;
     await closed;
     if (/out of memory|memory allocation of/i.test(complaint)) throw outOfMemory();

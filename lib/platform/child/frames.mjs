@@ -7,6 +7,9 @@
 
 const longestHeader = 1024 * 1024;
 
+/** The sender ended in the middle of a frame. */
+export class CutShort extends Error {}
+
 /**
  * @param {Outgoing} frame
  * @returns {AsyncGenerator<Uint8Array>}
@@ -37,7 +40,7 @@ export async function* readFrames(source) {
   }
 
   async function take() {
-    if (held.length === 0 && !(await fill())) throw new Error('A message was cut short.');
+    if (held.length === 0 && !(await fill())) throw new CutShort('A message was cut short.');
     const piece = held.subarray(0, unread);
     held = held.subarray(piece.length);
     unread -= piece.length;
