@@ -46,7 +46,7 @@ function Chip({ tray, item }: { tray: Tray; item: TrayItem }): ReactNode {
         </p>
         {error ? (
           <p role="alert" className="text-xs wrap-anywhere text-danger">
-            {error} Remove it to send without it.
+            {error} Remove it to send the message.
           </p>
         ) : (
           <p className="text-xs text-muted-foreground tabular-nums">{stateOf(item)}</p>

@@ -19,7 +19,7 @@ export function AllowedHostsForm({ saved, examples }: AllowedHostsFormProps): Re
   return (
     <form
       aria-label="Private addresses"
-      className="space-y-4 p-4"
+      className="flex flex-col gap-4 p-4"
       onSubmit={(event) => {
         event.preventDefault();
         const body = { hosts: text.split(/[\s,]+/).filter(Boolean) };
@@ -44,8 +44,8 @@ export function AllowedHostsForm({ saved, examples }: AllowedHostsFormProps): Re
         />
       </Field>
       {!isFixed && (
-        <Button type="submit" variant="primary" pending={pending}>
-          Save
+        <Button type="submit" variant="primary" className="self-end" pending={pending}>
+          Save allowed hosts
         </Button>
       )}
     </form>

@@ -130,10 +130,7 @@ export function WebSettingsForm({ saved }: { saved: WebSettingsView }): ReactNod
           {error}
         </Notice>
       )}
-      <div className="flex flex-wrap items-center gap-4 sm:col-span-2">
-        <Button type="submit" variant="primary" pending={pending}>
-          Save
-        </Button>
+      <div className="flex flex-wrap items-center justify-end gap-4 sm:col-span-2">
         {saved.has_firecrawl_key && !isFixed('firecrawl_key') && (
           <Checkbox
             label="Remove the saved Firecrawl key"
@@ -141,6 +138,9 @@ export function WebSettingsForm({ saved }: { saved: WebSettingsView }): ReactNod
             onChange={({ target }) => setDropsKey(target.checked)}
           />
         )}
+        <Button type="submit" variant="primary" pending={pending}>
+          Save web settings
+        </Button>
       </div>
     </form>
   );

@@ -163,5 +163,7 @@ test('the sweep takes only what nothing names, and each limit refuses', async ()
 
   const filler = ['x', 'y', 'z'].map((id) => ({ id, ...actor, size: 2e9 }));
   await db.insert(contents).values(filler);
-  await expect(upload('more.txt', '3', 'eve')).rejects.toThrow(/413.*at most 5 GB/);
+  await expect(upload('more.txt', randomBytes(700_000), 'eve')).rejects.toThrow(
+    /413.*at most 5 GB/,
+  );
 });

@@ -43,7 +43,9 @@ export async function receiveUpload(
     if (stream) return failed.reject(new AppError('invalid_request', 'Send one file at a time.'));
     stream = part;
     const name = tidyFileName(filename ?? '');
-    storing = writeContent(db, owner, part).then((content) => ({ name, declaredType, content }));
+    // Destroyed by a refusal, the part would report a malformed body before the real cause.
+    const bytes = part.iterator({ destroyOnReturn: false });
+    storing = writeContent(db, owner, bytes).then((content) => ({ name, declaredType, content }));
     storing.catch(failed.reject);
   });
   const body = Readable.from(bounded(request), { objectMode: false }).on('error', failed.reject);
