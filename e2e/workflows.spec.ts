@@ -48,8 +48,8 @@ test('a workflow is made, edited, run, paused and deleted on the page', async ({
   await expect(page.getByText(/^Next runs: .* at 09:00 · .* at 09:00 · /)).toBeVisible();
 
   await button(page, 'Edit').click();
-  await button(page, 'Saturday').click();
-  await button(page, 'Monday').click();
+  await button(page, 'Sat').click();
+  await button(page, 'Mon').click();
   await page.getByLabel('Time 1').fill('07:30');
   await button(page, 'Save').click();
   await expect(page.getByText('Friday and Saturday at 07:30 (Europe/Berlin)')).toBeVisible();

@@ -117,7 +117,7 @@ function Weekdays({ value, onChange }: Props): ReactNode {
         <button
           key={day}
           type="button"
-          aria-label={weekdayNames[day]}
+          title={weekdayNames[day]}
           aria-pressed={chosen.includes(day)}
           className="h-8 min-w-9 flex-1 rounded-lg border text-[13px] aria-pressed:border-primary aria-pressed:bg-primary-soft aria-pressed:font-medium aria-pressed:text-primary"
           onClick={() =>

@@ -10,7 +10,7 @@ import type { Caller, Firing } from '../connections/call';
 import { findNewMail } from '../gmail/trigger';
 import { hurry } from './advance';
 import { actorNow, deactivated } from './owner';
-import { type Cause, findRepeat, queueRun, refusalOf } from './queue-run';
+import { type Cause, findRepeat, queueRun, refusalOf, withoutRuns } from './queue-run';
 import { lockIfThere } from './rows';
 import { type WorkflowRow, workflows } from './schema';
 import { pauseAndTell, tell } from './settle';
@@ -51,7 +51,7 @@ export async function poll(core: Core, id: string, stopping: AbortSignal): Promi
 
 function find(
   caller: Caller,
-  { armedAt, checkedAt }: WorkflowRow,
+  { id, armedAt, checkedAt }: WorkflowRow,
   trigger: PolledTrigger,
   now: Date,
 ): Promise<Firing[]> {
@@ -60,7 +60,9 @@ function find(
     return findUpcomingEvents(caller, wanted, now);
   }
   const since = Math.max(armedAt.getTime(), (checkedAt?.getTime() ?? 0) - overlapMinutes * 60_000);
-  return findNewMail(caller, trigger.query, new Date(since));
+  const unseen = (keys: string[]): Promise<string[]> =>
+    withoutRuns(caller.core.db, id, 'mail', keys);
+  return findNewMail(caller, trigger.query, new Date(since), unseen);
 }
 
 function problemOf(error: unknown, signal: AbortSignal): Problem {
