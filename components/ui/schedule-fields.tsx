@@ -146,7 +146,7 @@ function Times({ value, onChange }: Props): ReactNode {
             type="time"
             required
             aria-label={`Time ${index + 1}`}
-            className="w-32"
+            className="w-36"
             value={time}
             onChange={({ target }) => set(times.with(index, target.value))}
           />

@@ -18,8 +18,8 @@ export function describeTrigger(trigger: Trigger, zone: string): string {
     case 'github':
     case 'slack': {
       const sender = trigger.kind === 'github' ? 'GitHub' : 'Slack';
-      const events = anyOf.format(trigger.events) || 'any event';
-      return `When ${sender} sends ${events}${holding(trigger.contains)}`;
+      const events = trigger.events.length > 0 ? `${anyOf.format(trigger.events)} ` : '';
+      return `On each ${events}event from ${sender}${holding(trigger.contains)}`;
     }
   }
 }
@@ -41,7 +41,7 @@ export function messageOfSteps(steps: string[]): string {
 export function attentionOf(workflow: Workflow): string | undefined {
   if (workflow.paused) return workflow.pause_reason ?? undefined;
   if (isHook(workflow.trigger) && !workflow.has_secret) {
-    return 'It takes no deliveries until you set its secret, on its page.';
+    return 'It takes no deliveries until its secret is set on the workflow page.';
   }
   return workflow.problem?.message;
 }

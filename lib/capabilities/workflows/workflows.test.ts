@@ -268,7 +268,7 @@ test('from chat, what starts or changes a workflow asks first, and a run starts 
   });
   const { id } = created.output;
   expect(created.preview.body).toBe('Go');
-  expect(created.output.attention).toMatch(/until you set its secret/);
+  expect(created.output.attention).toMatch(/until its secret is set/);
   const trigger = {
     kind: 'schedule',
     schedule: { every: 'day', at: '09:00', starts: '2127-01-01' },
