@@ -1,4 +1,4 @@
-import { and, eq, gt, isNotNull, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { Actor } from '@/lib/platform/auth/actor';
 import { ownedBy } from '@/lib/platform/auth/owned-by';
 import type { Tx } from '@/lib/platform/db/database';
@@ -12,6 +12,7 @@ import { attachUploads } from '../files/attach';
 import { insertEvents, leaseSeconds } from '../journal/append';
 import { link } from '../journal/chain';
 import { mainRunId, type Payloads } from '../journal/events';
+import { admitTurn } from './admit';
 import { supersedeApprovals } from './approvals';
 import { announceMail } from './mailbox';
 import { queues } from './names';
@@ -88,7 +89,7 @@ export async function insertTurn(
   const { tenantId, userId } = actor;
   const { input, fork, fileIds } = request;
   const turnId = newId('turn');
-  await checkRate(core, tx, actor);
+  await admitTurn(core, tx, actor);
   const conversation = await lockConversation(tx, actor, request);
   const position = conversation.turnCount;
   if (position > turnsPerConversation) {
@@ -166,23 +167,4 @@ async function lockConversation(
         .returning();
   if (!conversation) throw notFound('That session');
   return conversation;
-}
-
-async function checkRate({ config: { rateLimit } }: Core, tx: Tx, actor: Actor): Promise<void> {
-  if (rateLimit === 'off') return;
-  // Without the lock, a burst of requests would each count none of the others.
-  await tx.execute(
-    sql`select pg_advisory_xact_lock(hashtext(${actor.tenantId}), hashtext(${actor.userId}))`,
-  );
-  const [recent] = await tx
-    .select({
-      count: sql<number>`count(*)::int`,
-      wait: sql<number>`ceil(60 - extract(epoch from now() - min(${turns.createdAt})))::int`,
-    })
-    .from(turns)
-    .where(and(ownedBy(turns, actor), gt(turns.createdAt, sql`now() - interval '1 minute'`)));
-  if (!recent || recent.count < rateLimit) return;
-  const retryAfterSeconds = Math.max(1, recent.wait);
-  const message = `The limit is ${rateLimit} turns a minute. Try again in ${retryAfterSeconds} s.`;
-  throw new AppError('rate_limited', message, { retryAfterSeconds });
 }
