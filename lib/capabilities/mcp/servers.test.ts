@@ -313,7 +313,7 @@ describe('a server that comes and goes', () => {
     expect([cold > 0, queries().length]).toEqual([true, cold]);
   });
 
-  test('is offered by a fresh process from the stored list, with no contact', async () => {
+  test('is offered by a fresh process from the stored list, with no contact, even if commands are off', async () => {
     const methods: unknown[] = [];
     const server = await serveMcp({
       tools: [tool('send')],
@@ -321,10 +321,12 @@ describe('a server that comes and goes', () => {
     });
     await attachMcp(docket.app, server.url);
     methods.length = 0;
-    await docket.app.restart();
+    await docket.app.restart({ DOCKET_MCP_STDIO: 'off' });
     expect((await offered()).tools).toEqual(['crm__send']);
     expect(methods).toEqual([]);
     expect((await docket.use('crm__send')).status).toBe('ok');
+    const body = { name: 'local', command: 'true' };
+    await expect(docket.app.ok('POST', '/v1/mcp-servers', { body })).rejects.toThrow(/is off/);
   });
 });
 
@@ -336,6 +338,7 @@ describe('settings', () => {
     [{ url: 'http://me:secret@127.0.0.1:1/mcp' }, 400, /credentials in headers/],
     [{ headers: { 'X-Key': 'a\r\nX-Other: b' } }, 400, /one line/],
     [{ headers: { Host: 'a' } }, 400, /Host is set by Docket/],
+    [{ command: 'true' }, 400, /either an address or a command/],
     [{ name: 'crm' }, 409, /already an MCP server called crm/],
   ])('%j is refused', async (settings, status, message) => {
     const { server } = await attach([]);
