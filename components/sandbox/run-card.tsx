@@ -41,7 +41,7 @@ export function RunCard({ call }: { call: CallState }): ReactNode {
   return (
     <Card>
       <Details heading={heading}>
-        <div className="border-t bg-background p-2.5">
+        <div className="markdown border-t bg-background p-2.5">
           <CodeBlock code={code} language={isPython ? 'python' : 'bash'} />
         </div>
       </Details>
