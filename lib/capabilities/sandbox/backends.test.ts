@@ -32,7 +32,7 @@ const { status, stderr, error } = spawnSync('bwrap', [
   'true',
 ]);
 const lacksBubblewrap = status !== 0 && !process.env.CI;
-const whyNot = `bubblewrap cannot run here, so it was NOT tested: ${error?.message ?? stderr}`;
+const whyNot = `bubblewrap cannot run here, so it was NOT tested: ${error?.message ?? String(stderr)}`;
 
 function session(name: BackendName, backend = setUp(name)) {
   const stored = new Map<string, Buffer>();
@@ -72,7 +72,7 @@ function session(name: BackendName, backend = setUp(name)) {
       Object.fromEntries(
         workspace.entries.map(({ path, kind, content }) => [
           path,
-          `${kind} ${stored.get(content.id)}`,
+          `${kind} ${String(stored.get(content.id))}`,
         ]),
       ),
   };
