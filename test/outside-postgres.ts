@@ -1,13 +1,12 @@
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import postgres from 'postgres';
-import { inject } from 'vitest';
 import { loadConfig } from '@/lib/platform/config';
 import { startEmbedded } from '@/lib/platform/db/embedded';
-import { createTestDatabase } from './database';
+import { copyBlankDatabase, createTestDatabase } from './database';
 
 /** An empty Postgres that is not Docket's: one on the test server, or PGlite behind a socket. */
 export async function startOutsidePostgres() {
@@ -25,8 +24,7 @@ export async function startOutsidePostgres() {
 
 async function servePglite() {
   const dataDir = mkdtempSync(path.join(tmpdir(), 'docket-test-'));
-  const blank = inject('blankDatabase');
-  if (blank) cpSync(blank, path.join(dataDir, 'postgres'), { recursive: true });
+  copyBlankDatabase(dataDir);
   const embedded = await startEmbedded(loadConfig({ DOCKET_DATA_DIR: dataDir }));
   // It has one session, so connections take turns.
   let queue: Promise<unknown> = Promise.resolve();

@@ -208,5 +208,5 @@ test('a slow query is stopped', async () => {
     characters: 100,
   });
   // PGlite has no statement timeout, which leaves it to the process's own.
-  await expect(slow).rejects.toThrow(/statement timeout|took over 1 second/);
+  await expect(slow).rejects.toThrow(/statement timeout|took over 1 s/);
 });

@@ -1,7 +1,7 @@
 import { type ToolContext, ToolError } from '@/lib/core/tools/tool';
 import type { Config } from '@/lib/platform/config';
 import type { Caps, Rows } from '@/lib/platform/sql/rows.mjs';
-import { runQuery } from '@/lib/platform/sql/run-query';
+import { runQuery } from '@/lib/platform/sql/isolated';
 import { usableDatabases } from './access';
 import type { DatabaseJob } from './database-process.mjs';
 import type { Engine } from './engines/engine.mjs';

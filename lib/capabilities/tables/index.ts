@@ -3,7 +3,7 @@ import { listFiles } from '@/lib/core/files/workspace';
 import { isToolError } from '@/lib/core/tools/tool';
 import { inBackground } from '@/lib/platform/log';
 import type { Platform } from '@/lib/platform/platform';
-import { queryLimits } from '@/lib/platform/sql/run-query';
+import { queryLimits } from '@/lib/platform/sql/isolated';
 import { createChart } from './charts/tool';
 import { isTableFile, nameSheets } from './names';
 import { noteOf } from './note';

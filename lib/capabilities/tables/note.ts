@@ -11,8 +11,6 @@ export function noteOf(sheets: Sheet[]): string {
   return [
     ...sheets.slice(0, maxSheets).map(describe),
     rest.length > 0 && `More tables: ${rest.join(', ')}.`,
-    // The note is written at upload, and a file whose name is taken gets a number on being attached.
-    `A renamed file's table follows its new name: with -2 added, it is ${sheets[0]?.name}_2.`,
     'Take every figure from query_table, which reads all the rows.',
     hasGuesses &&
       'Tell the user of a guess that bears on the answer. describe_table overrides one.',

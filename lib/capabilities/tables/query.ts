@@ -1,5 +1,5 @@
 import { type ToolContext, ToolError } from '@/lib/core/tools/tool';
-import { runQuery } from '@/lib/platform/sql/run-query';
+import { runQuery } from '@/lib/platform/sql/isolated';
 import type { Caps, Rows } from '@/lib/platform/sql/rows.mjs';
 import { type FoundTable, lookUp } from './catalog';
 import { wordsOf } from './names';

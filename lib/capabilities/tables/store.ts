@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import pLimit from 'p-limit';
 import { type Content, streamContent } from '@/lib/core/files/content';
 import { formatSize, megabyte } from '@/lib/core/files/limits';
 import { ToolError } from '@/lib/core/tools/tool';
 import type { Owner } from '@/lib/platform/auth/actor';
+import { createSlots } from '@/lib/platform/child/slots';
 import { inBackground } from '@/lib/platform/log';
 import type { Platform } from '@/lib/platform/platform';
-import { describeLimit, runIsolated } from '@/lib/platform/sql/isolated';
+import { runIsolated } from '@/lib/platform/sql/isolated';
 import type { LoadJob } from './load-process.mjs';
 import type { LoadedSheet, Overrides } from './reader/load.mjs';
 
@@ -41,7 +41,7 @@ export class TableStore {
   readonly #platform: Platform;
   readonly #folder: string;
   // Small files have a lane of their own, so that they never wait for large ones.
-  readonly #lanes = { small: pLimit(2), large: pLimit(1) };
+  readonly #lanes = { small: createSlots(2, 'tables'), large: createSlots(1, 'large tables') };
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -67,7 +67,7 @@ export class TableStore {
     const lane = content.size > 2 * megabyte ? this.#lanes.large : this.#lanes.small;
     const read = async (): Promise<Loaded> =>
       (await cached(entry)) ?? this.#read(entry, { owner, file, overrides }, signal);
-    return (await cached(entry)) ?? lane(read);
+    return (await cached(entry)) ?? lane(signal, read);
   }
 
   /** Drops every reading of that file, on every replica. */
@@ -113,11 +113,14 @@ export class TableStore {
       };
       const { db, config } = this.#platform;
       await fs.writeFile(job.source, streamContent(db, owner, file.content), { signal });
-      const script = inside(config.root, 'lib/capabilities/tables/load-process.mjs');
-      const outcome = await runIsolated<LoadedSheet[]>(script, job, limits, signal);
+      const script = 'lib/capabilities/tables/load-process.mjs';
+      const outcome = await runIsolated<LoadedSheet[]>(
+        { root: config.root, script, job, limits },
+        signal,
+      );
       if ('problem' in outcome) throw unreadable(file, outcome.problem);
-      if ('over' in outcome) {
-        throw unreadable(file, `It ${describeLimit(outcome.over, limits)}. Split it into parts.`);
+      if ('limit' in outcome) {
+        throw unreadable(file, `It ${outcome.limit}. Split it into parts.`);
       }
       await fs.rm(job.source);
       await fs.writeFile(inside(draft, metadata), JSON.stringify(outcome.answer));

@@ -68,7 +68,9 @@ test('files become tables that are queried whole, joined and drawn, on any repli
   expect(outputs[4].path).toBe('revenue-by-region.svg');
   expect((await app.call('GET', turn.artifacts[0].url)).body).toMatch(/<svg.*5,400.*Málaga/s);
   expect(model.requests[0]?.toolNames).toContain('query_table');
-  expect(lastPrompt()).toMatch(/Table sales_2024, 5 rows.*read day first.*Table plan_by_région/);
+  expect(lastPrompt()).toMatch(
+    /Table sales_2024, 5 rows.*read day first.*Table plan .*Table plan_notes/,
+  );
 });
 
 test('a correction holds for later queries and turns, until it is undone', async () => {

@@ -6,20 +6,17 @@ const endless = 'with recursive n(i) as (select 1 union all select i + 1 from n)
 const caps = { rows: 3, characters: 5000 };
 
 function run(sql: string, limits: object = {}, signal = new AbortController().signal) {
-  return runIsolated(
-    script,
-    { files: [], sql, caps },
-    { seconds: 60, megabytes: 200, ...limits },
-    signal,
-  );
+  const job = { files: [], sql, caps };
+  const all = { seconds: 60, megabytes: 200, ...limits };
+  return runIsolated({ root: process.cwd(), script, job, limits: all }, signal);
 }
 
 test('a query is stopped at its time, its memory, or when its caller stops', async () => {
-  expect(await run(`${endless} select count(*) from n`, { seconds: 0.1 })).toEqual({
-    over: 'time',
+  expect(await run(`${endless} select count(*) from n`, { seconds: 0.5 })).toEqual({
+    limit: 'took over 0.5 s',
   });
   expect(await run(`${endless} select zeroblob(1e6) || i from n order by 1`)).toEqual({
-    over: 'memory',
+    limit: 'needed over 200 MB of memory',
   });
   await expect(
     run(`${endless} select count(*) from n`, {}, AbortSignal.timeout(50)),

@@ -1,45 +1,59 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
-import { abortable } from '../async';
-import type { Limits, Outcome } from './serve-job.mjs';
+import { z } from 'zod';
+import { converse, nodeProgram } from '../child/converse';
+import { wholeBody } from '../child/frames.mjs';
+import { createSlots, withinSeconds } from '../child/slots';
+import { type Config, whole } from '../config';
+import type { Limits } from './serve-job.mjs';
 
-const graceSeconds = 10;
+/** `limit` follows the name of the work, as in "took over 30 seconds". */
+export type Result<Answer> = { answer: Answer } | { problem: string } | { limit: string };
+
+const environment = z.object({ DOCKET_QUERY_SECONDS: whole(1, 600).default(30) });
+const inQuerySlot = createSlots(4, 'queries');
+
+export function queryLimits(config: Config): Limits {
+  return { seconds: config.read(environment).DOCKET_QUERY_SECONDS, megabytes: 512 };
+}
+
+/** `runIsolated` under the limits for queries. A few run at once, and the rest wait. */
+export function runQuery<Answer>(
+  config: Config,
+  script: string,
+  job: object,
+  signal: AbortSignal,
+): Promise<Result<Answer>> {
+  const task = { root: config.root, script, job, limits: queryLimits(config) };
+  return inQuerySlot(signal, () => runIsolated<Answer>(task, signal));
+}
 
 /**
  * Runs a script that calls `serveJob`, in a process with no environment. A thread would not do:
  * one that is inside SQLite cannot be ended, and SQLite's memory limit holds for a whole process.
  */
 export async function runIsolated<Answer>(
-  script: string,
-  job: object,
-  limits: Limits,
+  { root, script, job, limits }: { root: string; script: string; job: object; limits: Limits },
   signal: AbortSignal,
-): Promise<Outcome<Answer>> {
-  signal.throwIfAborted();
-  const child = spawn(process.execPath, ['--no-warnings', '--max-semi-space-size=8', script], {
-    env: { NODE_ENV: 'production' },
-    timeout: (limits.seconds + graceSeconds) * 1000,
-    killSignal: 'SIGKILL',
-  });
-  // A process that ends early closes the pipe, and its output says why.
-  child.stdin.on('error', () => undefined).end(JSON.stringify({ job, limits }));
+): Promise<Result<Answer>> {
+  const tooSlow = new Error(`took over ${limits.seconds} s`);
+  const tooLarge = new Error(`needed over ${limits.megabytes} MB of memory`);
+  const program = nodeProgram(root, script, limits.megabytes * 1024 * 1024, [
+    '--max-semi-space-size=8',
+  ]);
   try {
-    const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-    const [output, errors] = await abortable(ended, signal);
-    const answer = output.split('\n').findLast(Boolean);
-    if (answer) return JSON.parse(answer);
-    if (child.killed) return { over: 'time' };
-    if (/out of memory/.test(errors)) return { over: 'memory' };
-    throw new Error(`A process ended without an answer: ${errors.slice(0, 500)}`);
-  } finally {
-    child.kill('SIGKILL');
+    return await withinSeconds(limits.seconds, tooSlow, signal, (timed) =>
+      converse<Result<Answer>>(program, {
+        input: [{ header: {}, body: Buffer.from(JSON.stringify({ job, limits })) }],
+        async read(frames) {
+          for await (const frame of frames) return JSON.parse(String(await wholeBody(frame)));
+          return undefined;
+        },
+        outOfMemory: () => tooLarge,
+        signal: timed,
+      }),
+    );
+  } catch (error) {
+    const reached = [tooSlow, tooLarge].find((limit) => limit === error);
+    if (!reached) throw error;
+    return { limit: reached.message };
   }
-}
-
-/** "took over 30 seconds", to follow the name of the work. */
-export function describeLimit(over: 'time' | 'memory', limits: Limits): string {
-  return over === 'time'
-    ? `took over ${limits.seconds} ${limits.seconds === 1 ? 'second' : 'seconds'}`
-    : `needed over ${limits.megabytes} MB of memory`;
 }

@@ -182,8 +182,15 @@ function planCountedDays(name, { least, most, totals, numbers }, convention) {
  * @param {boolean} isIntended
  * @returns {Omit<Plan, 'index'>}
  */
-function planText(name, { numbers, dates, filled, hasCodes }, isIntended) {
+function planText(name, seen, isIntended) {
+  const { numbers, dates, filled, hasCodes } = seen;
   const guesses = [];
+  const lookalikes = seen.lookalikes()?.map(quote);
+  if (lookalikes) {
+    guesses.push(
+      `In ${quote(name)}, ${listSome(lookalikes)} were kept apart, though they may be one value.`,
+    );
+  }
   if (!isIntended && numbers.units.size > 1 && numbers.count * 2 > filled) {
     guesses.push(`${quote(name)} mixes units (${listSome([...numbers.units])}), so it is text.`);
   } else if (

@@ -11,6 +11,7 @@ const booleans = new Map([
   ...['false', 'falsch', 'faux', 'falso'].map((word) => /** @type {const} */ ([word, 0])),
 ]);
 const plainlyText = 1000;
+const maxCategories = 200;
 
 /**
  * A way of writing "no value". In a column of text it stays: NA is also Namibia.
@@ -73,6 +74,8 @@ export class Evidence {
   dates = new Tally();
   /** For each convention. */
   totals = [0, 1].map(() => ({ sum: 0, subtotalled: 0, isWhole: true }));
+  /** @type {Set<RawCell>} Its different values, up to one more than a column of categories has. */
+  #values = new Set();
   least = Infinity;
   most = -Infinity;
 
@@ -83,6 +86,7 @@ export class Evidence {
   add(cell, row) {
     if (cell === '') return;
     this.filled += 1;
+    if (this.#values.size <= maxCategories) this.#values.add(cell);
     if (this.words > plainlyText && this.words > this.filled * 0.9) {
       this.words += 1;
       return;
@@ -130,6 +134,18 @@ export class Evidence {
       const slack = Math.min(0.005 * this.numbers.count, Math.abs(value) / 1000);
       return [sum, sum - subtotalled].some((expected) => Math.abs(value - expected) <= slack);
     });
+  }
+
+  /**
+   * Categories that differ only in case, width or a full stop, which GROUP BY would keep apart.
+   * @returns {RawCell[] | undefined}
+   */
+  lookalikes() {
+    if (this.#values.size > maxCategories) return undefined;
+    const groups = Map.groupBy(this.#values, (cell) =>
+      String(cell).normalize('NFKC').toLowerCase().replace(/\.$/, ''),
+    );
+    return groups.values().find((group) => group.length > 1);
   }
 
   markSubtotal() {

@@ -2,7 +2,7 @@ import { Problem } from '../../../platform/sql/serve-job.mjs';
 import { isMissing } from './evidence.mjs';
 import { columnKinds, countFilled, isLabels, isTyped, locate } from './locate.mjs';
 import { isUnit } from './numbers.mjs';
-import { isFilled, listSome, quote } from './sheet.mjs';
+import { checkWidth, isFilled, listSome, quote } from './sheet.mjs';
 
 /** @typedef {import('./sheet.mjs').Row} Row */
 /** @typedef {import('./sheet.mjs').RawCell} RawCell */
@@ -34,6 +34,7 @@ export function findHeader(sheet, given) {
     .take(sampleRows)
     .toArray();
   if (given && sample[0]?.number !== given) throw new Problem(`Row ${given} is empty.`);
+  for (const { cells } of sample) checkWidth(cells.findLastIndex(isFilled) + 1);
   const kinds = columnKinds(sample);
   const { index, isData: hasNoNames } = given ? { index: 0, isData: false } : locate(sample, kinds);
   const row = sample[index];
@@ -73,6 +74,7 @@ export function describeRow({ number, cells }) {
  */
 function isUnitsRow(row, kinds) {
   const cells = row.cells.filter((cell) => isFilled(cell) && !isMissing(cell));
+  if (cells.length === 0) return row.cells.every((cell) => cell === '' || cell === '-');
   const units = cells.filter(
     (cell) => isUnit(unbracket(cell)) || /^([([].*[)\]]|\p{L})$/u.test(String(cell)),
   );

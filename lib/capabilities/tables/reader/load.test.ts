@@ -65,6 +65,7 @@ test('all that was guessed or left out is said', async () => {
     '02.01.2024 was read day first, as 2024-01-02. It could also mean 2024-02-01',
   );
   expect(notes).toContain('1.200 was read as 1200');
+  expect((await column(['Dev', 'Ops', 'DEV.'])).notes).toContain('“Dev”, “DEV.” were kept apart');
 });
 
 test.each<[string[], string, unknown[]]>([

@@ -1,3 +1,5 @@
+import { Problem } from '../../../platform/sql/serve-job.mjs';
+
 /** @typedef {string | number} RawCell Trimmed text, empty for no value, or a workbook's number. */
 /** @typedef {{ number: number, cells: RawCell[] }} Row `number` counts from 1, blank rows included. */
 
@@ -21,9 +23,14 @@
  * @property {boolean} [keep_all_rows]
  */
 
-export const maxColumns = 1000;
+const maxColumns = 1000;
 export const maxRows = 5_000_000;
 export const maxSheets = 50;
+
+/** @param {number} width */
+export function checkWidth(width) {
+  if (width > maxColumns) throw new Problem(`It has over ${maxColumns} columns.`);
+}
 
 /**
  * @param {RawCell} cell

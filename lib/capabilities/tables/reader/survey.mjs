@@ -3,7 +3,7 @@ import { readDate } from './dates.mjs';
 import { Evidence, isMissing } from './evidence.mjs';
 import { describeRow } from './header.mjs';
 import { readNumber } from './numbers.mjs';
-import { isFilled, listSome, maxColumns, maxRows } from './sheet.mjs';
+import { checkWidth, isFilled, listSome, maxRows } from './sheet.mjs';
 
 /** @typedef {import('./sheet.mjs').Row} Row */
 
@@ -161,7 +161,7 @@ export class Survey {
 
   /** @param {number} width */
   #widen(width) {
-    if (width > maxColumns) throw new Problem(`It has over ${maxColumns} columns.`);
+    checkWidth(width);
     while (this.columns.length < width) this.columns.push(new Evidence());
   }
 

@@ -3,13 +3,15 @@
 import path from 'node:path';
 import { Problem } from '../../../platform/sql/serve-job.mjs';
 import { parse, unpack } from './archive.mjs';
-import { maxSheets } from './sheet.mjs';
+import { isFilled, maxSheets } from './sheet.mjs';
 import { cleanCell, worksheetRows } from './worksheet.mjs';
 
 /** @typedef {import('./worksheet.mjs').Format} Format */
 
+const maxCoverRows = 20;
+
 /**
- * Its sheets, hidden ones last.
+ * Its sheets: the tables, then cover pages, then hidden ones.
  * @param {Buffer} bytes
  * @returns {import('./sheet.mjs').RawSheet[]}
  */
@@ -37,24 +39,36 @@ export function readWorkbook(bytes) {
   if (listed.length > maxSheets) throw new Problem(`It has over ${maxSheets} sheets.`);
 
   const book = { strings: readStrings(bytes), formats: readFormats(bytes), startsIn1904 };
-  /** @type {{ part: string, xml: Buffer | undefined } | undefined} Each sheet is read thrice. */
+  /** @type {{ part: string, xml: Buffer | undefined } | undefined} A sheet is read several times over. */
   let unpacked;
-  return listed
-    .toSorted((one, other) => Number(one.isHidden) - Number(other.isHidden))
-    .map(({ name, part, isHidden }) => {
-      const guesses = new Set(isHidden ? ['This sheet is hidden in the workbook.'] : []);
-      return {
-        name,
-        rows() {
-          if (unpacked?.part !== part) unpacked = { part, xml: unpack(bytes, part) };
-          if (!unpacked.xml) throw new Problem('It is damaged or incomplete. Save it again.');
-          return worksheetRows(unpacked.xml, book, guesses);
-        },
-        get guesses() {
-          return [...guesses];
-        },
-      };
-    });
+  const ranked = listed.map(({ name, part, isHidden }) => {
+    const guesses = new Set(isHidden ? ['This sheet is hidden in the workbook.'] : []);
+    const sheet = {
+      name,
+      rows() {
+        if (unpacked?.part !== part) unpacked = { part, xml: unpack(bytes, part) };
+        if (!unpacked.xml) throw new Problem('It is damaged or incomplete. Save it again.');
+        return worksheetRows(unpacked.xml, book, guesses);
+      },
+      get guesses() {
+        return [...guesses];
+      },
+    };
+    return { sheet, rank: isHidden ? 2 : Number(listed.length > 1 && isCover(sheet.rows())) };
+  });
+  return ranked.toSorted((one, other) => one.rank - other.rank).map(({ sheet }) => sheet);
+}
+
+/**
+ * A few lines of text, such as a title page or notes.
+ * @param {Generator<import('./sheet.mjs').Row, void>} rows
+ * @returns {boolean}
+ */
+function isCover(rows) {
+  const start = rows.take(maxCoverRows + 1).toArray();
+  return (
+    start.length <= maxCoverRows && start.every(({ cells }) => cells.filter(isFilled).length === 1)
+  );
 }
 
 /**

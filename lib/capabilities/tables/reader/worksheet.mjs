@@ -1,7 +1,6 @@
-import { Problem } from '../../../platform/sql/serve-job.mjs';
 import { parseInSteps } from './archive.mjs';
 import { dateOfSerial } from './dates.mjs';
-import { isFilled, maxColumns } from './sheet.mjs';
+import { checkWidth, isFilled } from './sheet.mjs';
 
 /** @typedef {import('./sheet.mjs').Row} Row */
 /** @typedef {import('./sheet.mjs').RawCell} RawCell */
@@ -53,7 +52,7 @@ export function* worksheetRows(xml, book, guesses) {
 
   /** @param {number} column @param {RawCell} value */
   function put(column, value) {
-    if (column >= maxColumns) throw new Problem(`It has over ${maxColumns} columns.`);
+    checkWidth(column + 1);
     while (row.cells.length < column) row.cells.push('');
     row.cells[column] = value;
   }
