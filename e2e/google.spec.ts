@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page, test } from '@playwright/test';
+import type { Email } from '../lib/capabilities/gmail/shapes.ts';
 import { type Google, maria, startGoogle } from '../test/google/google.ts';
 import { account } from '../test/google/wire.ts';
 import type { Script, ScriptedCall } from '../test/scripted-model.ts';
@@ -9,15 +10,21 @@ import { expectUsable } from './support/usable.ts';
 
 const request = "Find my client's email and add their meeting to my calendar";
 
+interface Result {
+  final_output: string;
+  messages: [Email];
+  threads: [Email];
+}
+
 const call = (name: string, input: object) => [{ name, input }];
 const delegate = (subagent_type: string, prompt: string) =>
   call('Delegate', { subagent_type, prompt });
 
 /** By a run's first message: its steps, each made from the results so far. A string ends the run. */
-const plans: Record<string, ((results: any[]) => ScriptedCall[] | string)[]> = {
+const plans: Record<string, ((results: [Result, Result]) => ScriptedCall[] | string)[]> = {
   [request]: [
     () => delegate('gmail', 'Find the latest thread from the client'),
-    ([found]) => delegate('calendar', `Book the proposed slot\n${found.final_output ?? found}`),
+    ([found]) => delegate('calendar', `Book the proposed slot\n${found.final_output}`),
     () => 'The meeting is on your calendar, and Maria is invited.',
   ],
   'Find the latest thread from the client': [
@@ -55,7 +62,9 @@ const script: Script = ({ lastUserText, step, toolResults }) => {
       }),
     };
   }
-  const next = plans[lastUserText]?.[step]?.(toolResults.map(({ output }) => output)) ?? 'Done.';
+  const next =
+    plans[lastUserText]?.[step]?.(toolResults.map(({ output }) => output) as [Result, Result]) ??
+    'Done.';
   return typeof next === 'string' ? { text: next } : { calls: next };
 };
 

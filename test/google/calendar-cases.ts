@@ -25,8 +25,8 @@ export function calendarCases(google: Google): Record<string, Case> {
       const { id } = await google.addEvent(meeting(`On ${day}`, day, '10:00', '10:30', event));
       return { event_id: id, from: day, to: day, ...more };
     };
-  const becomes = (fields: object) => (_: unknown, input: any) =>
-    expect(google.event(input.event_id)).toMatchObject(fields);
+  const becomes = (fields: object) => (_: unknown, input: Record<string, unknown>) =>
+    expect(google.event(input.event_id as string)).toMatchObject(fields);
 
   return {
     calendar_list_events: {
@@ -186,7 +186,9 @@ export function calendarCases(google: Google): Record<string, Case> {
     calendar_list_calendars: {
       input: () => ({}),
       uses: 'calendarlist.list',
-      check: ({ calendars }) => expect(calendars[0]).toMatchObject({ id: account, primary: true }),
+      check: has({
+        calendars: [{ id: account, primary: true }, { id: colleague }, { name: 'Team' }],
+      }),
     },
     calendar_create_calendar: {
       input: () => ({ name: 'Garden' }),

@@ -28,11 +28,11 @@ const instantOf = (edge: Event['start']) => Date.parse((edge?.dateTime ?? edge?.
 const compact = (iso: string) => iso.replaceAll(/[-:]|\.\d+/g, '');
 
 /** Patch semantics: objects merge, arrays are replaced, and null deletes. */
-function merge(target: any, patch: any): any {
-  if (typeof patch !== 'object' || Array.isArray(patch)) return patch;
-  const merged = { ...target };
+function merge(target: unknown, patch: object): object {
+  const merged: Record<string, unknown> = { ...(target as object) };
   for (const [key, value] of Object.entries(patch)) {
     if (value === null) delete merged[key];
+    else if (typeof value !== 'object' || Array.isArray(value)) merged[key] = value;
     else merged[key] = merge(merged[key], value);
   }
   return merged;
@@ -145,7 +145,7 @@ export function calendarGaps(emulate: Direct) {
 
   const interceptor = routes(`${base}/`, {
     async 'GET users/me/calendarList'({ forward }) {
-      const { items }: any = await (await forward()).json();
+      const { items } = await (await forward()).json();
       return { items: [...items, ...madeCalendars.values()] };
     },
     'POST calendars'({ body }) {
@@ -156,7 +156,7 @@ export function calendarGaps(emulate: Direct) {
     'DELETE calendars/([^/]+)': ({ ids }) =>
       madeCalendars.delete(ids[0]!) ? noContent() : notFound(),
     async 'POST freeBusy'({ forward, body }) {
-      const answer: any = await (await forward()).json();
+      const answer = await (await forward()).json();
       const unseen = { errors: [{ domain: 'global', reason: 'notFound' }], busy: [] };
       for (const { id } of body.items) answer.calendars[id] ??= unseen;
       return answer;
@@ -164,7 +164,7 @@ export function calendarGaps(emulate: Direct) {
     async 'GET calendars/[^/]+/events'({ forward }) {
       const response = await forward();
       if (!response.ok) return response;
-      const page: any = await response.json();
+      const page = await response.json();
       const items = page.items.map(
         (one: Event) => [...held.values()].find(({ twin }) => twin === one.id)?.event ?? one,
       );

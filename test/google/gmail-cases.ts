@@ -27,7 +27,7 @@ export function gmailCases(google: Google): Record<string, Case> {
       return { name, ...more };
     };
   const labelNames = async () =>
-    (await inGmail('GET', 'labels')).labels.map((one: any) => one.name);
+    (await inGmail('GET', 'labels')).labels.map((one: { name: string }) => one.name);
   const draft =
     (subject: string, more = {}) =>
     async () => {
@@ -43,10 +43,12 @@ export function gmailCases(google: Google): Record<string, Case> {
     });
   const sends = (word: string, fields: object) => async () =>
     expect(await google.sent(word)).toMatchObject([fields]);
-  const drafts = (fields: object) => async (output: any) => {
-    expect(await google.labelsOf(output.id)).toEqual(['DRAFT']);
-    expect(await google.read(output.id)).toMatchObject(fields);
-  };
+  const drafts =
+    (fields: object) =>
+    async ({ id }: Record<string, unknown>) => {
+      expect(await google.labelsOf(id as string)).toEqual(['DRAFT']);
+      expect(await google.read(id as string)).toMatchObject(fields);
+    };
 
   /** A message with the labels `before` ends with `after`. */
   function relabels(
@@ -71,6 +73,7 @@ export function gmailCases(google: Google): Record<string, Case> {
     };
   }
   const starring = { add_labels: ['starred'], remove_labels: ['UNREAD'] };
+  const restoring = relabels('UNREAD', 'STARRED', starring);
 
   return {
     gmail_search_messages: {
@@ -178,7 +181,7 @@ export function gmailCases(google: Google): Record<string, Case> {
       input: draft('Cedar'),
       uses: 'drafts.list drafts.get',
       check: ({ drafts }, { draft_id }) =>
-        expect(drafts[0]).toMatchObject({ draft_id, subject: 'Cedar' }),
+        expect(drafts).toContainEqual(expect.objectContaining({ draft_id, subject: 'Cedar' })),
     },
     gmail_get_draft: {
       input: draft('Yew'),
@@ -201,7 +204,7 @@ export function gmailCases(google: Google): Record<string, Case> {
       uses: 'drafts.delete',
       asks: true,
       check: (_, { draft_id }) =>
-        expect(inGmail('GET', `drafts/${draft_id}`)).rejects.toThrow('not found'),
+        expect(inGmail('GET', `drafts/${draft_id as string}`)).rejects.toThrow('not found'),
     },
     gmail_archive_messages: relabels('INBOX UNREAD', 'UNREAD'),
     gmail_move_to_inbox: relabels('UNREAD', 'INBOX UNREAD'),
@@ -225,11 +228,11 @@ export function gmailCases(google: Google): Record<string, Case> {
       ...starring,
     }),
     gmail_restore_labels: {
-      input: async () => ({ changes: [{ message_ids: [(await deliver({})).id], ...starring }] }),
-      uses: 'messages.batchModify',
+      ...restoring,
+      async input() {
+        return { changes: [await restoring.input()] };
+      },
       asks: true,
-      check: async (_, { changes }) =>
-        expect(await google.labelsOf(changes[0].message_ids[0])).toEqual(['INBOX', 'STARRED']),
     },
     gmail_list_labels: {
       input: label('Travel'),

@@ -34,7 +34,7 @@ export function gmailGaps(emulate: Direct) {
     const query = new URLSearchParams([...request.query, ['includeSpamTrash', 'true']]);
     const response = await forward({ query });
     if (!response.ok) return response;
-    const found: any = await response.json();
+    const found = await response.json();
     for (const message of found.messages ?? [found.message ?? found]) {
       if (!message.payload) continue;
       const { raw } = await emulate('GET', `${mailbox}/messages/${message.id}?format=raw`);
@@ -77,7 +77,7 @@ export function gmailGaps(emulate: Direct) {
       ],
     }),
     async 'GET settings/sendAs'({ forward }) {
-      const { sendAs }: any = await (await forward()).json();
+      const { sendAs } = await (await forward()).json();
       sendAs.push({ sendAsEmail: alias, displayName: 'Sales', verificationStatus: 'accepted' });
       for (const one of sendAs) one.signature = state.signatures[one.sendAsEmail] ?? '';
       return { sendAs };
@@ -90,12 +90,12 @@ export function gmailGaps(emulate: Direct) {
     async 'POST settings/filters'({ forward, body }) {
       const response = await forward();
       if (!response.ok) return response;
-      const { id }: any = await response.json();
+      const { id } = await response.json();
       state.filters.set(id, { id, ...body });
       return state.filters.get(id);
     },
     async 'GET settings/filters'({ forward }) {
-      const { filter }: any = await (await forward()).json();
+      const { filter } = await (await forward()).json();
       return { filter: filter.map((one: { id: string }) => state.filters.get(one.id) ?? one) };
     },
   });

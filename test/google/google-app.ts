@@ -8,13 +8,15 @@ import { account } from './wire';
 
 export type Call = [name: string, input?: object];
 
+type Fields = Record<string, unknown>;
+
 export interface Case {
   /** Prepares Google, and gives the call's arguments. */
   input: () => object | Promise<object>;
   /** The methods of Google's that it must use. No other may write. */
   uses: string;
   asks?: true;
-  check: (output: any, input: any) => unknown;
+  check(output: Fields, input: Fields): unknown;
 }
 
 /**
@@ -51,7 +53,7 @@ export async function startGoogleApp(subagent: 'gmail' | 'calendar') {
   }
 
   /** Approves all that waits, and gives the subagent's calls. */
-  async function finish(turn: any, edit?: object): Promise<any[]> {
+  async function finish(turn: Awaited<ReturnType<typeof start>>, edit?: object) {
     const body = { decision: 'approve', input: edit };
     for (const { id } of turn.approvals) await app.ok('POST', `/v1/approvals/${id}`, { body });
     const ended = turn.approvals.length > 0 ? await app.until(turn.turn_id, 'completed') : turn;
@@ -63,7 +65,7 @@ export async function startGoogleApp(subagent: 'gmail' | 'calendar') {
   const run = async (calls: Call[], fields?: object) => finish(await start(calls, fields));
 
   /** One call that must succeed. */
-  async function use(name: string, input?: object, fields?: object) {
+  async function succeed(name: string, input?: object, fields?: object) {
     const [call] = await run([[name, input]], fields);
     expect(call.status, JSON.stringify(call.output)).toBe('ok');
     return call;
@@ -76,20 +78,20 @@ export async function startGoogleApp(subagent: 'gmail' | 'calendar') {
     start,
     finish,
     run,
-    use,
+    succeed,
     async undo(call: { turn_id: string; id: string }) {
       const route = `/v1/turns/${call.turn_id}/undo/${call.id}`;
       return (await app.ok('POST', route, { body: {} })).tool_calls[0];
     },
     async runCase(name: string, { input, uses, asks, check }: Case) {
       const given = await input();
-      const call = await use(name, given);
+      const call = await succeed(name, given);
       expect(call.approval?.preview !== undefined).toBe(asks ?? false);
       const wanted = uses.split(' ');
       const made = google.requests.map((request) => ({ ...request, ...checkRequest(request) }));
       expect(made.map((request) => request.name)).toEqual(expect.arrayContaining(wanted));
       expect(made.filter((one) => one.method !== 'GET' && !wanted.includes(one.name))).toEqual([]);
-      await check(call.output, given);
+      await check(call.output, given as Fields);
     },
     /** What a trigger is called with. */
     caller() {

@@ -48,7 +48,7 @@ const methods = [
   .filter(({ name }) => !name.startsWith('contactgroups'))
   .toSorted((one, other) => other.precision - one.precision);
 
-function faultsOf(value: any, type: string | undefined, at: string, types: Types): string[] {
+function faultsOf(value: unknown, type: string | undefined, at: string, types: Types): string[] {
   if (!type) return [`${at} is not in the reference`];
   if (value === null || type === '{') return [];
   if (type.endsWith('[]')) {
@@ -57,7 +57,7 @@ function faultsOf(value: any, type: string | undefined, at: string, types: Types
   }
   const fields = types.get(type);
   if (!fields) return typeof value === type ? [] : [`${at} is not a ${type}`];
-  return Object.entries(value).flatMap(([key, child]) =>
+  return Object.entries(value as object).flatMap(([key, child]) =>
     faultsOf(child, fields.get(key), `${at}.${key}`, types),
   );
 }

@@ -7,7 +7,7 @@ export interface Routed {
   forward: Forward;
   /** The pattern's groups, decoded. */
   ids: string[];
-  body: any;
+  body: ReturnType<typeof bodyOf>;
 }
 
 /** By `METHOD path`, where the path is a regular expression. What is not a Response is sent as JSON. */
@@ -61,11 +61,11 @@ export function pageOf<Item>(items: Item[], query: URLSearchParams, sizeName: st
   };
 }
 
-export type Direct = (method: string, path: string, body?: object) => Promise<any>;
+export type Direct = ReturnType<typeof directTo>;
 
 /** `emulate` takes any token as its first user's. */
-export function directTo(url: string): Direct {
-  return async (method, path, body) => {
+export function directTo(url: string) {
+  return async (method: string, path: string, body?: object) => {
     const headers = { authorization: 'Bearer test', 'content-type': 'application/json' };
     const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
     if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);

@@ -6,7 +6,8 @@ import { account } from '@/test/google/wire';
 import { calendarTools } from './tools';
 import { findUpcomingEvents } from './trigger';
 
-const { google, start, finish, run, use, undo, runCase, caller } = await startGoogleApp('calendar');
+const { google, start, finish, run, succeed, undo, runCase, caller } =
+  await startGoogleApp('calendar');
 const cases = calendarCases(google);
 
 const writes = () => google.requests.filter(({ method }) => method !== 'GET');
@@ -23,7 +24,7 @@ test.each(Object.entries(cases))('%s', runCase);
 
 test('the card shows both zones, the guests and what overlaps', async () => {
   await google.addEvent(meeting('Dentist', '2098-02-03', '15:30', '16:30'));
-  const { approval, output } = await use('calendar_create_event', {
+  const { approval, output } = await succeed('calendar_create_event', {
     title: 'Review',
     start: '2098-02-03T09:00',
     timezone: 'America/New_York',
@@ -44,7 +45,7 @@ test('the card shows both zones, the guests and what overlaps', async () => {
 
 test('a series keeps its hour across a clock change, and is changed whole, singly or from a day on', async () => {
   const recurrence = 'FREQ=WEEKLY;BYDAY=MO;COUNT=4';
-  const made = await use('calendar_create_event', {
+  const made = await succeed('calendar_create_event', {
     title: 'Stand-up',
     start: '2027-03-15T09:00',
     recurrence,
@@ -67,7 +68,10 @@ test('a series keeps its hour across a clock change, and is changed whole, singl
     '04-05T08:00',
   ]);
 
-  await use('calendar_delete_event', { event_id: `${id}_20270405T080000Z`, scope: 'following' });
+  await succeed('calendar_delete_event', {
+    event_id: `${id}_20270405T080000Z`,
+    scope: 'following',
+  });
   await run([
     ['calendar_delete_event', { event_id: `${id}_20270315T090000Z` }],
     [
@@ -76,31 +80,35 @@ test('a series keeps its hour across a clock change, and is changed whole, singl
     ],
   ]);
   expect(await startsOf('Stand-up')).toEqual(['03-23T11:00', '03-29T08:00']);
+
+  const viaMovedOne = { event_id: `${id}_20270322T090000Z`, scope: 'series', duration_minutes: 15 };
+  const { output } = await succeed('calendar_update_event', viaMovedOne);
+  expect(output.when).toBe('Monday 15 March 2027, 10:00–10:15 (Europe/Berlin)');
 });
 
 test('an all-day event includes its last day, and can be given a time', async () => {
-  const { output } = await use('calendar_create_event', {
+  const { output } = await succeed('calendar_create_event', {
     title: 'Fair',
     start: '2098-03-03',
     end: '2098-03-05',
   });
   expect(output).toMatchObject({ end: '2098-03-05', free: true });
   expect(google.event(output.id).end).toEqual({ date: '2098-03-06' });
-  await use('calendar_update_event', { event_id: output.id, start: '2098-03-03T10:00' });
+  await succeed('calendar_update_event', { event_id: output.id, start: '2098-03-03T10:00' });
   expect(await startsOf('Fair')).toEqual(['03-03T09:00']);
 });
 
 test('a create, a change and a delete that lose their answers each happen once', async () => {
   google.cut(/POST .*events$/);
-  const { output } = await use('calendar_create_event', {
+  const { output } = await succeed('calendar_create_event', {
     title: 'Lost',
     start: '2098-04-01T10:00',
   });
   google.cut(/^PATCH/);
-  await use('calendar_update_event', { event_id: output.id, title: 'Lost again' });
+  await succeed('calendar_update_event', { event_id: output.id, title: 'Lost again' });
   expect(await google.listed('Lost')).toMatchObject([{ summary: 'Lost again' }]);
   google.cut(/^DELETE/);
-  await use('calendar_delete_event', { event_id: output.id });
+  await succeed('calendar_delete_event', { event_id: output.id });
   expect(writes()).toHaveLength(3);
 });
 
@@ -157,8 +165,8 @@ test('the agenda comes in pages over the same range', async () => {
   await google.addEvent(
     meeting('Daily', '2097-01-07', '10:00', '11:00', { recurrence: ['RRULE:FREQ=DAILY;COUNT=3'] }),
   );
-  const { output } = await use('calendar_list_events', { from: '2097-01-07', limit: 2 });
-  const { output: rest } = await use('calendar_list_events', { cursor: output.next_cursor });
+  const { output } = await succeed('calendar_list_events', { from: '2097-01-07', limit: 2 });
+  const { output: rest } = await succeed('calendar_list_events', { cursor: output.next_cursor });
   expect(rest).toEqual({
     covers: output.covers,
     events: [expect.objectContaining({ start: '2097-01-09T10:00+01:00' })],
@@ -171,7 +179,7 @@ test('the trigger gives what starts soon, but not what is under way, declined or
   await add('09:55');
   await add('10:16');
   await add('10:05', { attendees: [{ email: account, responseStatus: 'declined' }] });
-  await use('calendar_create_event', { title: 'Ours', start: '2096-01-10T10:10' });
+  await succeed('calendar_create_event', { title: 'Ours', start: '2096-01-10T10:10' });
   const { id } = await add('10:15');
   const now = new Date('2096-01-10T09:00Z');
   expect(await findUpcomingEvents(caller(), { minutesBefore: 15 }, now)).toMatchObject([

@@ -158,9 +158,10 @@ function newTiming(
   zone: string,
 ): Timing {
   if (!input.start && !input.end && !input.duration_minutes) return {};
-  const moved = timingOf(input, zone, named);
+  if (named !== event && input.end && !input.start) throw new ToolError('Give start with end.');
+  const given = timingOf(input, zone, event);
   const due = named.originalStartTime ?? named.start;
-  const timing = named === event ? moved : seriesTiming(event, due, moved, zone);
+  const timing = named !== event && input.start ? seriesTiming(event, due, given, zone) : given;
   const ownZone = timing.start?.timeZone ?? zone;
   const changesDay = dayOf(timing.start, ownZone) !== dayOf(event.start, ownZone);
   if (changesDay && namesDays(event.recurrence ?? []) && !input.recurrence?.length) {
@@ -207,6 +208,11 @@ async function planUpdate(
     row('Title before', change.summary && titleOf(event)),
     row('Time before', change.start && presentTiming(event, zone).when),
     row('Place before', 'location' in change && event.location),
+    row(
+      'No longer',
+      event.transparency === 'transparent' && input.show_as === 'busy' && 'Free',
+      event.visibility === 'private' && input.visibility === 'default' && 'Private',
+    ),
     row('Description', 'description' in change && (change.description ? 'Replaced' : 'Removed')),
   ];
   const showing = { calendarId, reach, notify: input.notify, rows, conflicts };

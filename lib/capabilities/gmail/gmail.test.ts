@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import type { Fix } from '@/lib/core/journal/events';
 import { alias } from '@/test/google/gmail-gaps';
 import { maria } from '@/test/google/google';
 import { type Call, rowsOf, startGoogleApp } from '@/test/google/google-app';
 import { account, failure } from '@/test/google/wire';
 import { findNewMail } from './trigger';
 
-const { app, google, start, finish, run, use, undo, caller } = await startGoogleApp('gmail');
+const { app, google, start, finish, run, succeed, undo, caller } = await startGoogleApp('gmail');
 const { deliver, inGmail, labelsOf } = google;
 
 const sending = /POST .*\/send$/;
@@ -16,7 +17,7 @@ const note = (subject: string, more = {}): Call => [
 ];
 const writes = () => google.requests.filter(({ method }) => method !== 'GET');
 const ownLabels = async (): Promise<string[]> =>
-  (await inGmail('GET', 'labels')).labels.flatMap((one: any) =>
+  (await inGmail('GET', 'labels')).labels.flatMap((one: { type: string; name: string }) =>
     one.type === 'user' ? one.name : [],
   );
 
@@ -31,9 +32,13 @@ describe('sending', () => {
       text: 'Passt das?',
     });
     const session = { session_id: 'reply' };
-    await use('gmail_get_message', { message_id: original.id }, session);
+    await succeed('gmail_get_message', { message_id: original.id }, session);
     const html = '<p>Ja, <b>gern</b></p>';
-    const { approval } = await use('gmail_reply_all', { message_id: original.id, html }, session);
+    const { approval } = await succeed(
+      'gmail_reply_all',
+      { message_id: original.id, html },
+      session,
+    );
 
     expect(rowsOf(approval)).toMatchObject({
       To: [maria],
@@ -82,7 +87,7 @@ describe('sending', () => {
     const content = randomBytes(800_000);
     const { id } = await deliver({ attachments: [{ filename: 'scan.pdf', content }] });
     const session = { session_id: 'scan' };
-    await use('gmail_save_attachment', { message_id: id, name: 'scan.pdf' }, session);
+    await succeed('gmail_save_attachment', { message_id: id, name: 'scan.pdf' }, session);
     const [, missing] = await run(
       [
         note('Scanned', { attachments: ['scan.pdf'] }),
@@ -99,7 +104,7 @@ describe('sending', () => {
 
   test('a draft or a thread that changed after its card is not sent', async () => {
     const { id } = await deliver({ subject: 'Plum', messageId: '<plum@acme.example>' });
-    const { output: draft } = await use('gmail_create_draft', note('Pear')[1]);
+    const { output: draft } = await succeed('gmail_create_draft', note('Pear')[1]);
     const turn = await start([
       ['gmail_send_draft', { draft_id: draft.draft_id }],
       ['gmail_reply', { message_id: id, body: 'Agreed' }],
@@ -126,7 +131,7 @@ describe('sending', () => {
     async (rewrites) => {
       google.gmail.rewritesIds = rewrites;
       google.cut(sending);
-      const { output } = await use(...note(`Lost-${rewrites}`));
+      const { output } = await succeed(...note(`Lost-${rewrites}`));
       const sent = await google.sent(`Lost-${rewrites}`);
       expect(sent).toMatchObject([{ id: output.id }]);
       expect(sent[0]!.messageId).toContain(rewrites ? '@mail.test' : '@example.com');
@@ -135,9 +140,9 @@ describe('sending', () => {
 
   test('a draft whose saving and sending both lose their answers is sent once', async () => {
     google.cut(/POST .*drafts$/);
-    const { output } = await use('gmail_create_draft', note('Kiwi')[1]);
+    const { output } = await succeed('gmail_create_draft', note('Kiwi')[1]);
     google.cut(sending);
-    await use('gmail_send_draft', { draft_id: output.draft_id });
+    await succeed('gmail_send_draft', { draft_id: output.draft_id });
     expect(await google.sent('Kiwi')).toHaveLength(1);
   });
 
@@ -160,7 +165,7 @@ describe('undo', () => {
       add_labels: ['STARRED'],
       remove_labels: ['INBOX'],
     };
-    const call = await use('gmail_batch_modify', change);
+    const call = await succeed('gmail_batch_modify', change);
     await inGmail('POST', `messages/${second.id}/modify`, { addLabelIds: ['IMPORTANT'] });
     await undo(call);
     expect(await labelsOf(first.id)).toEqual(['STARRED']);
@@ -199,7 +204,7 @@ describe('undo', () => {
       clear: ['to'],
       remove_attachments: ['a.txt'],
     };
-    const edit = await use('gmail_update_draft', change, session);
+    const edit = await succeed('gmail_update_draft', change, session);
     const edited = await google.read(messageId);
     expect([edited.to, edited.html, edited.attachments]).toEqual([undefined, undefined, []]);
 
@@ -219,7 +224,7 @@ describe('undo', () => {
 
 test('what cannot be done says why, and changes nothing', async () => {
   const { id } = await deliver({});
-  const { output: draft } = await use('gmail_create_draft', { subject: 'To nobody' });
+  const { output: draft } = await succeed('gmail_create_draft', { subject: 'To nobody' });
   google.requests.length = 0;
   const refusals: [...Call, string][] = [
     ['gmail_modify_message', { message_id: id, add_labels: ['trash'] }, 'gmail_trash_messages'],
@@ -247,7 +252,7 @@ test('a disabled API and an unticked scope are told apart, each with a way to me
   );
   const turn = await start([['gmail_get_profile'], ['gmail_get_vacation']]);
   const { events } = await app.ok('GET', `/v1/receipts/${turn.turn_id}`);
-  const told = events.flatMap(({ payload }: any) =>
+  const told = events.flatMap(({ payload }: { payload: { fix?: Fix; output: string } }) =>
     payload.fix ? `${payload.fix.label}: ${payload.output}` : [],
   );
   expect(told.toSorted()).toEqual([
@@ -284,7 +289,7 @@ test('the trigger gives new matching mail, and nothing that Docket or the user s
   await deliver({ subject: 'Order 3', headers: { 'X-Docket-Notification': '1' } });
   await deliver({ subject: 'Order 4' }, ['SENT']);
   await deliver({ subject: 'Other' });
-  const { output } = await use(...note('Order 5', { to: [account] }));
+  const { output } = await succeed(...note('Order 5', { to: [account] }));
   await inGmail('POST', `messages/${output.id}/modify`, { addLabelIds: ['INBOX'] });
   const seen = await deliver({ subject: 'Order 6' });
   const unseen = async (keys: string[]) => keys.filter((key) => key !== seen.id);

@@ -52,8 +52,9 @@ test('the text is what the user sees, and files are named apart', async () => {
   expect([...attachmentsOf({ payload }).keys()]).toEqual(['a.txt', 'a-2.txt']);
 });
 
-test('HTML nested beyond reason is cut short, not fatal', async () => {
+test('HTML that is nested or long beyond reason is cut short, not fatal', async () => {
   expect(await htmlToText(`Top${'<div>'.repeat(5000)}deep`)).toMatch(/^Top/);
+  expect(await htmlToText(`<pre>${'a\n'.repeat(100_000)}`)).toMatch(/too long to read\.\]$/);
 });
 
 test('only a closing quotation is dropped', () => {

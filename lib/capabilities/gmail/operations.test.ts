@@ -5,7 +5,7 @@ import { startGoogleApp } from '@/test/google/google-app';
 import { checkRequest } from '@/test/google/reference';
 import { gmailTools } from './tools';
 
-const { google, model, use, runCase } = await startGoogleApp('gmail');
+const { google, model, succeed, runCase } = await startGoogleApp('gmail');
 const cases = gmailCases(google);
 const names = gmailTools.map(({ name }) => name);
 
@@ -17,7 +17,7 @@ test('every tool has a case, and every card a tool', () => {
 test.each(Object.entries(cases))('%s', runCase);
 
 test('the subagent is shown the everyday tools, and can find the rest', async () => {
-  await use('gmail_list_labels');
+  await succeed('gmail_list_labels');
   const { toolNames } = model.requests[1]!;
   expect(toolNames).toEqual(expect.arrayContaining(['gmail_reply', 'find_tools']));
   expect(toolNames.length).toBeLessThan(25);
