@@ -40,7 +40,8 @@ export function packagesAreCurrent(root) {
  */
 export function installPackages(root, lock) {
   rmSync(path.join(root, installRecord), { force: true });
-  const everything = ['--include=dev', '--include=optional'];
+  // No package needs its install script, and two optional ones would download or compile code.
+  const everything = ['--include=dev', '--include=optional', '--ignore-scripts'];
   return runStep({
     title: 'Installing packages',
     program: process.execPath,
