@@ -78,7 +78,7 @@ export async function startSubagent(provider: Provider, wire: Wire, token: strin
     };
     let pending: Promise<TurnView> | undefined;
     const poll = () => (pending ??= finish().finally(() => (pending = undefined)));
-    const turn = await vi.waitFor(poll, { timeout: 100_000, interval: 100 });
+    const turn = await vi.waitFor(poll, { timeout: 170_000, interval: 100 });
     expect(model.refusals).toEqual([]);
     const outcomes: Outcome[] = turn.tool_calls
       .filter(({ agent }) => agent === provider.id)

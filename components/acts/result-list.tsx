@@ -70,7 +70,7 @@ export function listCard<Result>(
     const shown = rows.length > rowsShown + 1 ? rowsShown : rows.length;
     return (
       <Card>
-        <div className="flex min-h-11 items-center gap-2.5 px-3.5 py-2">
+        <div className="flex min-h-11 items-center gap-2.5 bg-muted/40 px-3.5 py-2">
           <Icon className="size-3.5 shrink-0 text-muted-foreground" />
           <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">
             <Outbound href={href}>{summaryOf(call)}</Outbound>

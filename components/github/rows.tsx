@@ -171,7 +171,7 @@ export function releaseRow({ tag, name, state, url, body, assets = [] }: Release
       <Heading href={url} state={state}>
         {name ?? tag}
       </Heading>
-      <Facts of={[tag, ...assets]} />
+      <Facts of={[name && tag, ...assets]} />
       <Words text={body} />
     </>
   );

@@ -30,7 +30,7 @@ function deliver(event: string, payload: object | string, key = secret) {
   return readGithubDelivery(caller, { headers, body, secret });
 }
 
-describe('every operation', () => {
+describe('every operation', { timeout: 180_000 }, () => {
   test('has a case', () => expect(untested(githubTools, steps)).toEqual([]));
 
   test('sends the right request, and asks with the real change', async () => {

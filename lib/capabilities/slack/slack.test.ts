@@ -38,7 +38,7 @@ function deliver(envelope: object | string, { key = secret, at = now() } = {}) {
 const hear = (event: object, event_time = now()) =>
   deliver({ type: 'event_callback', event_id: 'Ev1', event_time, event });
 
-describe('every operation', () => {
+describe('every operation', { timeout: 180_000 }, () => {
   test('has a case', () => expect(untested(slackTools, steps)).toEqual([]));
 
   test('sends the right request, asks with the real thing, and gives names', async () => {

@@ -64,7 +64,7 @@ export const merge = act({
         { body: commit_message },
       ),
       status: rows({
-        Changes: `${raw.changed_files} files, +${raw.additions} −${raw.deletions}`,
+        'Files changed': `${raw.changed_files} (+${raw.additions} −${raw.deletions})`,
         Checks: await describeChecks(github, repo, head.sha),
         Mergeable: raw.mergeable_state,
         Closes: closedBy(raw),
