@@ -92,6 +92,7 @@ test("Google is connected, and the client's meeting goes from mail to the calend
   });
   await page.goto(`${docket.server.url}/connections`);
   await button(page, 'Connect Google').click();
+  await page.waitForURL(`${google.url}/**`);
   await page.getByRole('button', { name: account }).click();
   await expect(page.getByRole('region', { name: 'Google' })).toContainText(account);
 
