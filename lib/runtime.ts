@@ -18,6 +18,7 @@ import { todos } from './capabilities/todos';
 import { createWeather } from './capabilities/weather';
 import { createWeb } from './capabilities/web';
 import { createWorkflows } from './capabilities/workflows';
+import { createCatalogs } from './core/agents/catalogs';
 import type { Capability } from './core/capability';
 import { createTreeCache } from './core/conversations/tree-cache';
 import type { Core } from './core/core';
@@ -26,7 +27,6 @@ import { createBlobs } from './core/journal/blobs';
 import { createModels } from './core/models/models';
 import { startErasures } from './core/receipts/erase';
 import { openSigner } from './core/receipts/signer';
-import { createSubagentCatalog } from './core/subagents/catalog';
 import { Engine } from './core/turns/engine';
 import { bootstrapAuth, setupLink } from './platform/auth/bootstrap';
 import { loadConfig } from './platform/config';
@@ -82,7 +82,7 @@ export async function startRuntime(
       ...platform,
       models,
       search: await startSearch(platform, models.embedder),
-      subagents: createSubagentCatalog(platform),
+      ...createCatalogs(platform),
       signer: await openSigner(platform),
       blobs: createBlobs(platform.db),
       trees: createTreeCache(platform.db),

@@ -5,6 +5,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { MenuChat } from '@/components/shell/chat-menu';
 import { pathTo } from '@/lib/core/conversations/tree';
 import type { FileRef } from '@/lib/core/journal/events';
+import { AgentPicker } from './agent-picker';
 import { ChatFrame } from './chat-frame';
 import { ChatHeader } from './chat-header';
 import type { ChatSettings } from './chat-settings';
@@ -24,7 +25,7 @@ import { TurnActionsContext } from './turn-actions';
 import { TurnFeed } from './turn-feed';
 import { useConversation } from './use-conversation';
 import { useOutbox } from './use-outbox';
-import { NoModelNotice, Welcome } from './welcome';
+import { NoAgentNotice, NoModelNotice, Welcome } from './welcome';
 
 interface ChatProps {
   sessionId: string;
@@ -46,15 +47,20 @@ export function Chat({ sessionId, saved, snapshot, settings, onAccepted }: ChatP
   const [wantsTemporary, setWantsTemporary] = useState(false);
   const last = path.at(-1)?.turn;
   const temporary = last ? last.accepted.temporary === true : wantsTemporary;
-  const { timezone } = settings;
-  const deliver = useOutbox({ sessionId, timezone, temporary, dispatch, onAccepted });
+  const { timezone, agents } = settings;
+  const [pickedAgent, setPickedAgent] = useState(agents[0]?.id);
+  const agentId = last?.accepted.agent_id ?? pickedAgent;
+  const agent = agents.find(({ id }) => id === agentId);
+  const isAgentGone = !agent && !last?.accepted.playground;
+  const deliver = useOutbox({ sessionId, agentId, timezone, temporary, dispatch, onAccepted });
   const tracedTurnId = useSearchParams().get(traceParameter);
   const [health, setHealth] = useState<FeedHealth>('live');
 
   const send =
-    model &&
-    ((text: string, files?: FileRef[]) =>
-      deliver({ key: randomId(), text, files, model: model.id }));
+    model && !isAgentGone
+      ? (text: string, files?: FileRef[]) =>
+          deliver({ key: randomId(), text, files, model: model.id })
+      : undefined;
   const isEmpty = path.length === 0 && outbox.length === 0;
   // A new chat moves to its own page once its message is accepted, and is followed from there.
   const followed = saved ? turnsToFollow(state) : [];
@@ -63,8 +69,26 @@ export function Chat({ sessionId, saved, snapshot, settings, onAccepted }: ChatP
     <>
       <FeedStatus health={followed.length > 0 ? health : 'live'} status={last?.status} />
       {choices.length === 0 && <NoModelNotice />}
+      {isAgentGone && <NoAgentNotice />}
       <Composer unsentKey={isEmpty ? '' : sessionId} busyWith={currentTurn(tree)} onSend={send}>
-        <ModelPicker choices={choices} current={model} onPick={setPicked} />
+        {agent && (
+          <AgentPicker
+            agents={agents}
+            current={agent}
+            onPick={isEmpty ? setPickedAgent : undefined}
+          />
+        )}
+        {agent?.model ? (
+          <p
+            title={`${agent.name} always uses this model.`}
+            className="truncate px-2 text-[13px] text-muted-foreground"
+          >
+            <span className="sr-only">Model: </span>
+            {choices.find(({ id }) => id === agent.model)?.label ?? agent.model}
+          </p>
+        ) : (
+          <ModelPicker choices={choices} current={model} onPick={setPicked} />
+        )}
       </Composer>
     </>
   );
@@ -84,7 +108,14 @@ export function Chat({ sessionId, saved, snapshot, settings, onAccepted }: ChatP
           footer={footer}
           lastSent={outbox.at(-1)?.key}
         >
-          {isEmpty && <Welcome demo={model?.demo ?? false} temporary={temporary} onSend={send} />}
+          {isEmpty && (
+            <Welcome
+              agent={agent}
+              demo={model?.demo ?? false}
+              temporary={temporary}
+              onSend={send}
+            />
+          )}
           <Transcript tree={tree} path={path} drafts={drafts} />
           {last && send && outbox.length === 0 && <FollowUps turn={last} onSend={send} />}
           {outbox.map((message) => (

@@ -5,6 +5,8 @@ import { startTurn } from './start-turn';
 
 interface OutboxOptions {
   sessionId: string;
+  /** With none, the chat's own agent answers. */
+  agentId?: string;
   /** The user's saved zone. Without one, the browser's is sent. */
   timezone: string | null;
   temporary: boolean;
@@ -16,6 +18,7 @@ interface OutboxOptions {
 /** Returns a function that sends a message, or sends it again. Messages go one by one, in order. */
 export function useOutbox({
   sessionId,
+  agentId,
   timezone,
   temporary,
   dispatch,
@@ -28,6 +31,7 @@ export function useOutbox({
       messages: [{ role: 'user', content: message.text }],
       file_ids: message.files?.map(({ id }) => id),
       session_id: sessionId,
+      agent_id: agentId,
       model: message.model,
       temporary,
       timezone: timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,

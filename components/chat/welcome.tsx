@@ -6,6 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { Notice } from '@/components/ui/notice';
 import { demoPrompts } from '@/lib/core/models/demo/prompts';
+import type { ChatAgent } from './chat-settings';
 import { temporaryMeaning } from './temporary-switch';
 
 export function NoModelNotice(): ReactNode {
@@ -24,35 +25,57 @@ export function NoModelNotice(): ReactNode {
   );
 }
 
+export function NoAgentNotice(): ReactNode {
+  const start = (
+    <Button asChild>
+      <Link href="/">New chat</Link>
+    </Button>
+  );
+  return (
+    <Notice tone="warning" title="This chat's agent is no longer available" action={start}>
+      An admin has removed it, or changed who may use it. You can still read the chat.
+    </Notice>
+  );
+}
+
 interface WelcomeProps {
+  agent: ChatAgent | undefined;
   demo: boolean;
   temporary: boolean;
   /** Undefined while there is no model to send to. */
   onSend: ((text: string) => void) | undefined;
 }
 
-export function Welcome({ demo, temporary, onSend }: WelcomeProps): ReactNode {
+export function Welcome({ agent, demo, temporary, onSend }: WelcomeProps): ReactNode {
+  const custom = agent?.isDefault ? undefined : agent;
+  const usual = custom || temporary ? [] : demoPrompts;
+  const prompts = agent?.starters.length ? [...new Set(agent.starters)] : usual;
+  const about = custom
+    ? custom.description
+    : 'Docket hands work to subagents, shows each step as it happens, and leaves a receipt for what it did.';
   return (
     <div className="my-auto flex flex-col items-center py-8 text-center">
       <Logo size={44} />
-      <h2 className="mt-5 text-2xl font-semibold tracking-tight">What needs doing?</h2>
-      <p className="mt-2 max-w-md text-[15px] text-pretty text-muted-foreground">
-        {demo
+      <h2 className="mt-5 text-2xl font-semibold tracking-tight wrap-anywhere">
+        {custom?.name ?? 'What needs doing?'}
+      </h2>
+      <p className="mt-2 max-w-md text-[15px] text-pretty wrap-anywhere text-muted-foreground">
+        {demo && !custom
           ? 'The demo model follows a few fixed rules and understands only requests like these. The tools, the trace and the receipt are real.'
-          : 'Docket hands work to subagents, shows each step as it happens, and leaves a receipt for what it did.'}
+          : about}
       </p>
       {temporary && (
         <Notice tone="info" className="mt-6 text-left">
           {temporaryMeaning}
         </Notice>
       )}
-      {onSend && !temporary && (
+      {onSend && prompts.length > 0 && (
         <ul aria-label="Suggestions" className="mt-8 grid w-full gap-2 sm:grid-cols-2">
-          {demoPrompts.map((prompt) => (
+          {prompts.map((prompt) => (
             <li key={prompt}>
               <button
                 type="button"
-                className="group flex size-full items-center justify-between gap-3 rounded-xl border bg-card px-4 py-3 text-left transition-colors hover:border-input hover:bg-muted/50"
+                className="group flex size-full items-center justify-between gap-3 rounded-xl border bg-card px-4 py-3 text-left wrap-anywhere transition-colors hover:border-input hover:bg-muted/50"
                 onClick={() => onSend(prompt)}
               >
                 {prompt}

@@ -1,6 +1,4 @@
-import { agents } from '@/lib/core/agents/agents';
-
-/** An agent's name for its id. A subagent goes by its name already. */
+/** A custom agent goes by its id, and a subagent by its name. */
 export function agentName(agent: string): string {
-  return agents.find(({ id }) => id === agent)?.name ?? agent;
+  return agent === 'default' ? 'Assistant' : agent;
 }

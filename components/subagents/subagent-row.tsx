@@ -6,7 +6,7 @@ import { ColorDot } from '@/components/ui/color-dot';
 import type { SubagentReport } from '@/lib/core/subagents/report';
 import { DeleteUpload } from './delete-upload';
 
-const sourceLabels = { shipped: 'Shipped', folder: 'From your folder', upload: 'Uploaded' };
+const sourceLabels = { shipped: 'Shipped', folder: 'From your folder', database: 'Uploaded' };
 const shownTools = 12;
 
 export function SubagentRow({ subagent }: { subagent: SubagentReport }): ReactNode {
@@ -17,7 +17,7 @@ export function SubagentRow({ subagent }: { subagent: SubagentReport }): ReactNo
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <ColorDot color={subagent.color} />
           <h3 className="font-semibold">{name}</h3>
-          <Badge tone={source === 'upload' ? 'info' : 'neutral'}>{sourceLabels[source]}</Badge>
+          <Badge tone={source === 'database' ? 'info' : 'neutral'}>{sourceLabels[source]}</Badge>
           {!subagent.can_start && <Badge tone="danger">Cannot start</Badge>}
         </div>
         <p className="line-clamp-2">{subagent.description}</p>
@@ -35,7 +35,7 @@ export function SubagentRow({ subagent }: { subagent: SubagentReport }): ReactNo
           </p>
         ))}
       </div>
-      {source === 'upload' && <DeleteUpload name={name} fallback={replaces?.file} />}
+      {source === 'database' && <DeleteUpload name={name} fallback={replaces?.file} />}
     </li>
   );
 }

@@ -1,8 +1,10 @@
 import type { Actor } from '@/lib/platform/auth/actor';
 import type { Tx } from '@/lib/platform/db/database';
 import type { JsonObject } from '@/lib/platform/json';
+import type { Agent } from './agents/fields';
 import type { Conversation } from './conversations/schema';
 import type { Core } from './core';
+import type { Remark } from './definitions/kind';
 import type { EndHook } from './executor/end-hooks';
 import type { FileRef, Fix, Note, Payloads } from './journal/events';
 import type { PreModelHook } from './prompts/plan';
@@ -39,6 +41,10 @@ export interface RunStart {
   agent: string;
   /** Null for the executor. */
   subagent: Subagent | null;
+  /** The turn's agent, whose limits hold for its subagents too. */
+  executor: Agent;
+  /** The names of the tools that the run may call. */
+  tools: string[];
   /** The user's latest message, or the executor's prompt. */
   input: string;
   signal: AbortSignal;
@@ -63,6 +69,8 @@ export interface Capability {
   withdrawn?(core: Core, actor: Actor, refs: string[]): Promise<string[]>;
   /** What the subagent declares and will not get. Shown to admins, and with each handoff. */
   warnOf?(subagent: Subagent): Promise<string[]>;
+  /** What the agent declares and will not get, as the admin who is editing it sees things. */
+  warnOfAgent?(core: Core, actor: Actor, agent: Agent): Promise<Remark[]>;
   /** Looks into an uploaded file. `details` join the upload's answer, and `note` goes to the model. */
   inspectFile?(
     core: Core,

@@ -23,6 +23,7 @@ export interface Config {
   approvalSeconds: number;
   modelStallSeconds: number;
   toolSeconds: number;
+  agentsDir: string | undefined;
   subagentsDir: string | undefined;
   skillsDir: string | undefined;
   /** Undefined where the environment is silent, and the dashboard decides. */
@@ -92,6 +93,7 @@ const settings = z.object({
   DOCKET_APPROVAL_SECONDS: whole(1, 31_536_000).default(7 * 24 * 3600),
   DOCKET_MODEL_STALL_SECONDS: whole(1, 1800).default(180),
   DOCKET_TOOL_SECONDS: whole(1, 1800).default(300),
+  DOCKET_AGENTS_DIR: folder.optional(),
   DOCKET_SUBAGENTS_DIR: folder.optional(),
   DOCKET_SKILLS_DIR: folder.optional(),
 });
@@ -132,6 +134,7 @@ export function loadConfig(env: Environment): Config {
     approvalSeconds: data.DOCKET_APPROVAL_SECONDS,
     modelStallSeconds: data.DOCKET_MODEL_STALL_SECONDS,
     toolSeconds: data.DOCKET_TOOL_SECONDS,
+    agentsDir: data.DOCKET_AGENTS_DIR,
     subagentsDir: data.DOCKET_SUBAGENTS_DIR,
     skillsDir: data.DOCKET_SKILLS_DIR,
     models: {

@@ -1,14 +1,27 @@
-import { agents } from '@/lib/core/agents/agents';
+import { listAgents, presentAgent } from '@/lib/core/agents/access';
+import { agentFieldsSchema, agentYaml } from '@/lib/core/agents/fields';
+import { getDefinition } from '@/lib/core/definitions/read';
+import { createDefinition } from '@/lib/core/definitions/write';
 import { pageOf, pageQuerySchema } from '@/lib/platform/http/pagination';
 import { route } from '@/lib/route';
 
 export const GET = route({
-  summary: 'List the agents that chat accepts',
+  summary: 'List the agents that you may use in chat',
   role: 'member',
   query: pageQuerySchema,
-  handle: ({ query }) =>
-    pageOf(
-      agents.map(({ id, name, description, version }) => ({ id, name, description, version })),
-      query,
-    ),
+  handle: async ({ runtime, actor, query }) =>
+    pageOf((await listAgents(runtime, actor)).map(presentAgent), query),
+});
+
+export const POST = route({
+  summary: 'Create a custom agent, and publish it at once',
+  role: 'admin',
+  body: agentFieldsSchema,
+  status: 201,
+  async handle({ runtime: core, actor, body }) {
+    const { id } = body;
+    await createDefinition({ core, actor, kind: 'agent', id }, agentYaml(body), 'version');
+    const { version, revision, problems } = await getDefinition(core, actor, 'agent', id);
+    return { ...body, version, revision, warnings: problems.map(({ message }) => message) };
+  },
 });

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { maxFileBytes } from '@/lib/core/definitions/refusal';
+import { publishFile } from '@/lib/core/definitions/transfer';
 import { reportSubagent, reportSubagents } from '@/lib/core/subagents/report';
-import { saveUpload } from '@/lib/core/subagents/uploads';
-import { AppError } from '@/lib/platform/errors';
-import { readBytes } from '@/lib/platform/http/input';
+import { readFileBody } from '@/lib/definition-routes/collection';
 import { pageOf, pageQuerySchema } from '@/lib/platform/http/pagination';
 import { route } from '@/lib/route';
 
 export const GET = route({
-  summary: 'List the subagents in force, and the files that were refused',
+  summary: 'List the published subagents, and the files that were refused',
   role: 'admin',
   query: pageQuerySchema,
   async handle({ runtime, actor, query }) {
@@ -18,16 +17,13 @@ export const GET = route({
 });
 
 export const POST = route({
-  summary: 'Add or replace a subagent, with its file as a text/markdown body',
+  summary: 'Publish a subagent at once, with its file as a text/markdown body',
   role: 'admin',
   query: z.object({ filename: z.string().max(255).optional() }),
   status: 201,
   async handle({ runtime, actor, query, request }) {
-    if (/^(application\/json|multipart\/)/.test(request.headers.get('content-type') ?? '')) {
-      throw new AppError('unsupported_media_type', 'Send the file itself, as text/markdown.');
-    }
-    const bytes = await readBytes(request, maxFileBytes);
-    const { name } = await saveUpload(runtime.db, actor, bytes, query.filename);
+    const file = { file: query.filename ?? '', bytes: await readFileBody(request, maxFileBytes) };
+    const name = await publishFile(runtime, actor, 'subagent', file);
     return reportSubagent(runtime, actor, name);
   },
 });

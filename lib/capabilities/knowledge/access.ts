@@ -1,4 +1,5 @@
 import { and, eq, inArray, type SQL, sql } from 'drizzle-orm';
+import type { ToolContext } from '@/lib/core/tools/tool';
 import { type Actor, hasRole, type Owner } from '@/lib/platform/auth/actor';
 import { ownedBy } from '@/lib/platform/auth/owned-by';
 import { groupMembers } from '@/lib/platform/auth/schema';
@@ -7,13 +8,26 @@ import { notFound } from '@/lib/platform/errors';
 import { documentIdOf } from './document';
 import { type DocumentRow, documents, grants } from './schema';
 
+export interface Viewer extends Owner {
+  /** The only documents that their agent may read. It narrows what they see, and never widens it. */
+  within?: string[] | null;
+}
+
+export function viewerOf({
+  actor,
+  executor,
+}: Pick<ToolContext, 'actor' | 'executor'>): Actor & Viewer {
+  return { ...actor, within: executor.knowledge };
+}
+
 /**
  * The one statement of who sees a document. Every query on documents has it, and nothing caches
  * it, so a revoked right is gone with the commit. It takes no role: an admin sees no more.
  */
-export function visibleTo(viewer: Owner): SQL {
+export function visibleTo(viewer: Viewer): SQL {
   return sql`(
     ${documents.tenantId} = ${viewer.tenantId}
+    and ${viewer.within ? inArray(documents.id, viewer.within) : sql`true`}
     and ${documents.status} not in ('uploading', 'deleted')
     and (
       ${documents.userId} = ${viewer.userId}
@@ -53,6 +67,13 @@ export async function findDocument(db: Queryable, viewer: Owner, id: string): Pr
 
 export async function lockDocument(tx: Tx, viewer: Owner, id: string): Promise<DocumentRow> {
   return required(await tx.select().from(documents).where(isVisible(viewer, id)).for('update'));
+}
+
+export async function unseenOf(db: Queryable, viewer: Owner, ids: string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const isSeen = visibleTo({ ...viewer, within: ids });
+  const seen = await db.select({ id: documents.id }).from(documents).where(isSeen);
+  return ids.filter((id) => !seen.some((row) => row.id === id));
 }
 
 /** Which of these refs are of documents that were deleted, or that the viewer no longer sees. */

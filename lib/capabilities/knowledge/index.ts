@@ -1,6 +1,7 @@
 import type { Capability } from '@/lib/core/capability';
 import type { Core } from '@/lib/core/core';
-import { withdrawnRefs } from './access';
+import { remarkOnMissing } from '@/lib/core/definitions/kind';
+import { unseenOf, withdrawnRefs } from './access';
 import { ingest } from './ingest';
 import { queues } from './queues';
 import { purge } from './remove';
@@ -35,6 +36,14 @@ export function createKnowledge(): Capability {
       { name: 'knowledge', delegated: false, tools: [knowledgeSearch, wikiRead, wikiWrite] },
     ],
     withdrawn: ({ db }, actor, refs) => withdrawnRefs(db, actor, refs),
+    async warnOfAgent({ db }, actor, agent) {
+      const unseen = await unseenOf(db, actor, agent.knowledge ?? []);
+      return remarkOnMissing(
+        'knowledge',
+        'These documents are gone, or not visible to you',
+        unseen,
+      );
+    },
     async start(core) {
       await work(core, queues.ingest, ingest);
       await work(core, queues.purge, purge);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from '@/lib/core/tools/tool';
 import { estimateTokens } from '@/lib/platform/text';
+import { viewerOf } from './access';
 import { refOf } from './document';
 import { roomForResult } from './room';
 import { type PassageHit, querySchema, searchKnowledge } from './search';
@@ -33,8 +34,8 @@ export const knowledgeSearch = defineTool({
   source: 'a document',
   summarize: ({ query }) => `Search documents for “${query}”`,
   async run({ query }, context) {
-    const { core, actor, signal, record } = context;
-    const found = await searchKnowledge(core, actor, query, { limit, signal });
+    const { core, signal, record } = context;
+    const found = await searchKnowledge(core, viewerOf(context), query, { limit, signal });
     let room = await roomForResult(context);
     const hits = found.filter((hit, index) => {
       room -= estimateTokens(JSON.stringify(resultOf(hit)));

@@ -1,8 +1,7 @@
 import { and, eq, or } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Core } from '@/lib/core/core';
-import type { Owner } from '@/lib/platform/auth/actor';
-import { visibleTo } from './access';
+import { type Viewer, visibleTo } from './access';
 import { type Kind, limits, refOf, urlOf } from './document';
 import { passageColumns, shelfOf } from './passages';
 import { documents, passages } from './schema';
@@ -28,7 +27,7 @@ export interface PassageHit extends Passage {
 /** The search is given what the viewer may see, so nothing else bears on ranks, scores or the limit. */
 export async function searchKnowledge(
   { db, search }: Core,
-  viewer: Owner,
+  viewer: Viewer,
   query: string,
   options: { limit: number; signal?: AbortSignal },
 ): Promise<PassageHit[]> {

@@ -1,8 +1,8 @@
+import { remarkOnMissing } from '@/lib/core/definitions/kind';
 import type { Capability, RunStart } from '@/lib/core/capability';
-import { selectTools } from '@/lib/core/subagents/select-tools';
 import type { ToolCategory } from '@/lib/core/tools/tool';
 import type { Platform } from '@/lib/platform/platform';
-import { createSkillCatalog } from './files/catalog';
+import { createSkillCatalog, skillNamed, skillsOf } from './files/catalog';
 import { createLoadSkill } from './files/load-skill';
 import { listSection, preloadsOf, wholeSection } from './files/sections';
 import { countUsesHook } from './learned/count-uses';
@@ -15,12 +15,15 @@ export function createSkills({ config }: Platform): Capability {
     { name: 'skills', delegated: false, tools: [createLoadSkill(catalog)] },
   ];
 
-  async function sections({ subagent }: RunStart): Promise<string[]> {
-    const canLoad = !subagent || selectTools(subagent, categories).tools.length > 0;
-    if (!canLoad && subagent.skills.length === 0) return [];
+  async function sections({ subagent, executor, tools }: RunStart): Promise<string[]> {
+    const canLoad = tools.includes('load_skill');
+    if (!canLoad && !(subagent ?? executor).skills?.length) return [];
     const skills = await catalog.list();
-    const preloads = subagent ? preloadsOf(subagent, skills).preloads : [];
-    const others = skills.filter(
+    const allowed = skillsOf(executor, skills);
+    // An agent that names skills, and has no tool to load them with, is given them whole.
+    const unloadable = canLoad ? [] : allowed.filter(({ userOnly }) => !userOnly);
+    const preloads = subagent ? preloadsOf(subagent, skills).preloads : unloadable;
+    const others = allowed.filter(
       (skill) => !preloads.includes(skill) && skill.version !== subagent?.version,
     );
     const list = canLoad ? listSection(others) : null;
@@ -34,6 +37,11 @@ export function createSkills({ config }: Platform): Capability {
     sections,
     warnOf: async (subagent) =>
       subagent.skills.length > 0 ? preloadsOf(subagent, await catalog.list()).warnings : [],
+    async warnOfAgent(_core, _actor, agent) {
+      const skills = await catalog.list();
+      const missing = agent.skills?.filter((name) => !skillNamed(skills, name)) ?? [];
+      return remarkOnMissing('skills', 'These skills do not exist here', missing);
+    },
     recall: recallLearned,
     withdrawn: withdrawnLearned,
     // Counting comes first, so that a slow model cannot use up its time.

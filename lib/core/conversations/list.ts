@@ -1,4 +1,17 @@
-import { and, desc, eq, gt, ilike, inArray, isNotNull, not, or, type SQL, sql } from 'drizzle-orm';
+import {
+  and,
+  desc,
+  eq,
+  gt,
+  ilike,
+  inArray,
+  isNotNull,
+  isNull,
+  not,
+  or,
+  type SQL,
+  sql,
+} from 'drizzle-orm';
 import { z } from 'zod';
 import type { Owner } from '@/lib/platform/auth/actor';
 import { ownedBy } from '@/lib/platform/auth/owned-by';
@@ -51,6 +64,7 @@ export async function listSessions(
       and(
         ownedBy(conversations, owner),
         isNotNull(conversations.sessionId),
+        isNull(conversations.playground),
         after && sql`(${pinned}, ${updatedAt}, ${id}) < (${after[0]}, ${after[1]}, ${after[2]})`,
         words ? isFound : or(not(unattended), eq(pinned, true), gt(turnCount, 1)),
       ),

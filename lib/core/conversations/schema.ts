@@ -1,6 +1,7 @@
-import { boolean, index, integer, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, json, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { tenants } from '@/lib/platform/auth/schema';
 import { instant } from '@/lib/platform/db/columns';
+import type { Playground } from '../journal/events';
 
 export const conversations = pgTable(
   'conversations',
@@ -12,6 +13,7 @@ export const conversations = pgTable(
     userId: text().notNull(),
     /** The user's own name for it. Null once it is deleted, which frees the name. */
     sessionId: text(),
+    /** Set at its start, for good. */
     agentId: text().notNull(),
     title: text().notNull(),
     /** The title hook replaces only a `draft`, which is the start of the first message. */
@@ -23,6 +25,8 @@ export const conversations = pgTable(
     temporary: boolean().notNull().default(false),
     /** Something else started it for the user. It is listed once they pin it or write in it. */
     unattended: boolean().notNull().default(false),
+    /** The draft that an admin is trying in it. It is temporary, and never listed. */
+    playground: json().$type<Playground>(),
     /** The tip of the branch that the user sees, and that the next message follows. */
     activeTurnId: text(),
     turnCount: integer().notNull().default(0),

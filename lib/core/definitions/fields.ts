@@ -1,11 +1,18 @@
 import { cleanText, excerpt } from '@/lib/platform/text';
-import type { Field } from './front-matter';
+import { type Field, keyId } from './front-matter';
 import { refuse } from './refusal';
 
 const validName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
 
 export function isBlank(value: unknown): boolean {
   return value == null || (typeof value === 'string' && /^(|~|null)$/.test(value.trim()));
+}
+
+/** The first line that sets this key with no indent, from 1. */
+export function lineOfKey(text: string, key: string): number | null {
+  const sets = (line: string): boolean =>
+    keyId(/^(\S[^:]{0,40}):/.exec(line)?.[1] ?? '') === keyId(key);
+  return text.split('\n').findIndex(sets) + 1 || null;
 }
 
 export function readText(field: Field | undefined): string | null {

@@ -20,9 +20,10 @@ export interface Merged<Source, Loaded> {
 }
 
 /** A later source wins a name. Within one source, the first file does. */
-export function merge<Source, Loaded extends { markdown: string }>(
+export function merge<Source, Loaded>(
   sources: [Source, ParsedFile<Loaded>[]][],
   nameOf: (loaded: Loaded) => string,
+  lineOfName: (loaded: Loaded) => number | null,
 ): Merged<Source, Loaded> {
   const byName = new Map<string, Entry<Source, Loaded>>();
   const refused: Merged<Source, Loaded>['refused'] = [];
@@ -35,9 +36,8 @@ export function merge<Source, Loaded extends { markdown: string }>(
       const name = nameOf(parsed);
       const earlier = byName.get(name);
       if (earlier?.source === source) {
-        const line = parsed.markdown.split('\n').findIndex((text) => /^name\s*:/i.test(text)) + 1;
         const cause = `The name ${name} is already taken by ${earlier.file}.`;
-        refused.push({ source, file, line: line || 1, cause });
+        refused.push({ source, file, line: lineOfName(parsed) ?? 1, cause });
       } else {
         const replaces = earlier ? { source: earlier.source, file: earlier.file } : null;
         byName.set(name, { source, file, ...parsed, replaces });

@@ -6,6 +6,8 @@ export interface Refusal {
 
 export interface Refused {
   refusal: Refusal;
+  /** Further on in the file, where the parser could go on. */
+  others?: Refusal[];
 }
 
 export const maxFileBytes = 256 * 1024;

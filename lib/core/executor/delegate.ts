@@ -3,18 +3,14 @@ import { isAppError } from '@/lib/platform/errors';
 import { excerpt } from '@/lib/platform/text';
 import { runOf } from '../journal/fold';
 import type { CallState } from '../journal/state';
-import { contextNote, groundRules, subagentRules } from '../prompts/sections';
-import { capabilityWarnings } from '../subagents/capability-warnings';
-import { selectTools } from '../subagents/select-tools';
 import { defineTool, type Handoff, ToolError } from '../tools/tool';
-import { absenceOf } from '../tools/toolset';
 import { closeRun, endOfHandoff } from './close-run';
 import { limits } from './limits';
 import type { Outcome } from './next-move';
 import { loopTools } from './offered-tools';
 import type { Result } from './results';
-import { gatherForRun } from './run-start';
 import { record, type RunScope } from './scope';
+import { planSubagentRun } from './subagent-run';
 
 export const delegate = defineTool({
   name: 'Delegate',
@@ -46,45 +42,11 @@ export async function startHandoff(
   call: CallState,
   { subagent, prompt }: Handoff,
 ): Promise<void> {
-  const { core, held, run, toolset } = scope;
-  const { tenantId } = held.row;
-  const { tools, missing } = selectTools(subagent, toolset.categories);
-  // One that is named for what is absent could only guess, whatever other tools it has.
-  const absence = absenceOf(toolset, tools.length === 0 ? missing : [subagent.name]);
-  if (absence && missing.length > 0) {
-    const { message, fix } = absence;
-    const offer = fix ? ` The user is shown a “${fix.label}” button.` : '';
-    throw new ToolError(`${message}\n${subagent.name} did not start.${offer}`, { fix });
-  }
-  if (tools.length === 0 && missing.length > 0) {
-    throw new ToolError(
-      `${subagent.name} did not start: none of its tools is available (${missing.join(', ')}).`,
-    );
-  }
-  const ownModel = subagent.model && (await core.models.match(tenantId, subagent.model));
-  const model = ownModel || run.spec.model;
-  const warnings = missing.length > 0 ? [`Tools not available: ${missing.join(', ')}.`] : [];
-  if (subagent.model && !ownModel)
-    warnings.push(`No provider serves ${subagent.model}, so it uses ${model}.`);
-  warnings.push(...(await capabilityWarnings(core, subagent)));
-
-  const starting = { runId: call.id, agent: subagent.name, subagent, model, input: prompt };
-  const { sections, recalled } = await gatherForRun(scope, starting);
-  const texts = [subagent.instructions, groundRules, subagentRules, ...sections].filter(Boolean);
-  const spec = {
-    agent: subagent.name,
-    version: subagent.version,
-    color: subagent.color,
-    model,
-    system: await Promise.all(texts.map((text) => core.blobs.put({ tenantId }, text))),
-    tools: tools.map(({ name }) => name),
-    context: contextNote(new Date(), held.journal.turn.accepted.timezone, []),
-    sees_conversation: subagent.seesConversation,
-    max_steps: run.spec.max_steps,
-  };
+  const task = { runId: call.id, input: prompt, parent: scope.run.spec, notes: [] };
+  const { spec, warnings, recalled } = await planSubagentRun(scope, subagent, task);
   const payload = { call_id: call.id, subagent: subagent.name, prompt, warnings, run: spec };
   record(scope, { type: 'handoff_started', payload });
-  for (const event of recalled) held.journal.append(event);
+  for (const event of recalled) scope.held.journal.append(event);
 }
 
 /** Runs the child from wherever it has got to, and sums it up as the call's result. */

@@ -11,7 +11,7 @@ import { pathOf, type RunScope } from './scope';
 
 /** OpenAI refuses a request with more than 128. */
 const mostTools = 120;
-/** A subagent with no more than this is shown them all. */
+/** A subagent, or an agent that lists its tools, with no more than this is shown them all. */
 const fewTools = 16;
 const shareOfWindow = 0.4;
 
@@ -42,10 +42,10 @@ export const loopTools = [findTools, readResult];
  */
 export function offeredTools(scope: RunScope, contextTokens: number): Tool[] {
   const { run, subagents, toolset } = scope;
-  const isExecutor = run.id === mainRunId;
+  const isExecutor = run.id === mainRunId && !scope.tried;
   const tools = scope.tools.filter((tool) => !loopTools.includes(tool));
   const hasFiles = pathOf(scope).some(({ turn }) => turn.accepted.attachments?.length);
-  const hidesRare = isExecutor || tools.length > fewTools;
+  const hidesRare = (isExecutor && !scope.agent.tools) || tools.length > fewTools;
   const rare = tools.filter((tool) => hidesRare && tool.rare && !(tool.forFiles && hasFiles));
   const common = tools.filter((tool) => !rare.includes(tool));
   const allFit = fitting(common, contextTokens).length === common.length;

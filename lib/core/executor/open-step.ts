@@ -73,7 +73,8 @@ export async function openStep(
     core.models.resolve(held.row.tenantId, ask.model),
   );
 
-  const answerRoom = Math.min(model.maxOutputTokens ?? 4096, model.contextTokens / 4);
+  const outputTokens = run.spec.settings?.max_output_tokens ?? model.maxOutputTokens;
+  const answerRoom = Math.min(outputTokens ?? 4096, model.contextTokens / 4);
   const budget =
     Math.min(model.contextTokens - answerRoom, ask.tokenCap ?? Infinity) - preamble.tokens;
   await compactHistory(scope, budget);

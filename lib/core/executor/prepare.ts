@@ -2,29 +2,23 @@ import { and, eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { getProfile } from '@/lib/platform/auth/profile';
 import { AppError } from '@/lib/platform/errors';
-import { findAgent } from '../agents/agents';
+import { chooseLineup, pinLineup, restoreLineup } from '../agents/lineup';
+import { agentTools, subagentsOf, subagentTools } from '../agents/reach';
 import { standingEffects } from '../conversations/tree';
 import type { Core } from '../core';
 import { mainRunId, type Payloads } from '../journal/events';
 import { events } from '../journal/schema';
-import {
-  attachmentNote,
-  contextNote,
-  dataNote,
-  unattendedNote,
-  groundRules,
-  personalSection,
-  standingNote,
-  subagentSection,
-} from '../prompts/sections';
-import type { Tool } from '../tools/tool';
+import { attachmentNote, dataNote, unattendedNote, standingNote } from '../prompts/sections';
+import type { Subagent } from '../subagents/types';
+import { isToolError, type Tool } from '../tools/tool';
 import { assembleToolset } from '../tools/toolset';
 import type { HeldTurn } from '../turns/held-turn';
+import { planAgentRun } from './agent-run';
 import { delegate } from './delegate';
 import { limits } from './limits';
 import { loopTools } from './offered-tools';
-import { gatherForRun } from './run-start';
 import { pathOf, type TurnScope } from './scope';
+import { planSubagentRun, type RunPlan } from './subagent-run';
 
 /** Gathers what the turn needs and, unless it is resuming, journals its start. Safe to repeat. */
 export async function prepareTurn(core: Core, held: HeldTurn): Promise<TurnScope> {
@@ -33,75 +27,46 @@ export async function prepareTurn(core: Core, held: HeldTurn): Promise<TurnScope
   if (!profile.active) throw new AppError('forbidden', 'This account has been deactivated.');
   const actor = { tenantId: row.tenantId, userId: row.userId, role: profile.role };
   const open = Object.values(journal.turn.calls).filter((call) => !call.result);
-  const [tree, toolset, subagents, { fallback }] = await Promise.all([
+  const { accepted, started } = journal.turn;
+  const [tree, toolset, lineup, { fallback }] = await Promise.all([
     row.position > 1 ? core.trees(row, row.conversationId) : {},
     assembleToolset(core, actor, [...new Set(open.map((call) => call.name))]),
-    core.subagents.list(row.tenantId),
+    started ? restoreLineup(core, row, started.lineup) : chooseLineup(core, actor, accepted),
     core.models.roles(row.tenantId),
   ]);
   const parent = row.parentTurnId ? { turnId: row.parentTurnId, seq: row.parentSeq } : null;
-  const { temporary } = journal.turn.accepted;
-  const categories = toolset.categories.filter(({ remembers }) => !(remembers && temporary));
+  const categories = toolset.categories.filter(
+    ({ remembers }) => !(remembers && accepted.temporary),
+  );
   const scope: TurnScope = {
     core,
     held,
     actor,
     tree: { ...tree, [row.id]: { turn: journal.turn, parent, sealed: false } },
     toolset: { ...toolset, categories },
-    subagents,
+    ...lineup,
+    subagents: started ? lineup.subagents : subagentsOf(lineup.agent, lineup.subagents, categories),
     fallback,
     limit: pLimit(limits.parallelWork),
     inOrder: pLimit(1),
   };
-  if (!journal.turn.started) {
-    const { agent_id: agent, model } = journal.turn.accepted;
-    const asked = pathOf(scope).findLast(({ turn }) => turn.accepted.message !== null);
-    const run = {
-      runId: mainRunId,
-      agent,
-      model,
-      subagent: null,
-      input: asked?.turn.accepted.message ?? '',
-    };
-    const { sections, recalled } = journal.turn.accepted.undoes
-      ? { sections: [], recalled: [] }
-      : await gatherForRun(scope, run);
-    const payload = await describeStart(scope, sections, profile.instructions);
-    held.signal.throwIfAborted();
-    journal.append({ run_id: mainRunId, type: 'turn_started', payload });
-    for (const event of recalled) journal.append(event);
-  }
+  if (!started) await journalStart(scope, profile.instructions);
   return scope;
 }
 
-/** A delegated category's tools are left out: they reach only their subagent. */
-export function executorTools({ held, toolset, subagents }: TurnScope): Tool[] {
+/** A delegated category's tools are left out, unless the agent names them. */
+export function executorTools({ held, toolset, agent, subagents, tried }: TurnScope): Tool[] {
+  const { categories } = toolset;
   // An undo may need one, and has no model that could call any other.
-  if (held.journal.turn.accepted.undoes) return toolset.categories.flatMap(({ tools }) => tools);
-  const own = toolset.categories.flatMap(({ delegated, tools }) => (delegated ? [] : tools));
-  return [...(subagents.length > 0 ? [delegate] : []), ...own, ...loopTools];
+  if (held.journal.turn.accepted.undoes) return categories.flatMap(({ tools }) => tools);
+  const own = tried ? subagentTools(agent, tried, categories) : agentTools(agent, categories);
+  return [...(subagents.length > 0 ? [delegate] : []), ...own.tools, ...loopTools];
 }
 
-async function describeStart(
-  scope: TurnScope,
-  sections: string[],
-  personal: string,
-): Promise<Payloads['turn_started']> {
-  const { core, held, tree, toolset, subagents } = scope;
+async function journalStart(scope: TurnScope, personal: string): Promise<void> {
+  const { core, held, tree, toolset } = scope;
   const { accepted } = held.journal.turn;
-  const agent = findAgent(accepted.agent_id);
   const path = pathOf(scope);
-
-  const seed = path[0]?.turn.accepted.seed ?? [];
-  const seeded = seed.flatMap(({ role, content }) => (role === 'system' ? content : []));
-  const instructions = [personal, ...seeded].join('\n').trim();
-  const shared = [agent.instructions, groundRules, ...sections];
-  if (subagents.length > 0) shared.push(subagentSection(subagents));
-  const system = await Promise.all([
-    ...shared.map((text) => core.blobs.put({ tenantId: held.row.tenantId }, text)),
-    ...(instructions ? [core.blobs.put(held.row, personalSection(instructions))] : []),
-  ]);
-
   const told = new Set(
     path.flatMap(({ turn }) => turn.started?.standing ?? []).map((one) => one.call_id),
   );
@@ -113,22 +78,37 @@ async function describeStart(
     ...(accepted.started_by ? [unattendedNote(accepted.started_by)] : []),
     ...(accepted.data ? [dataNote(accepted.data)] : []),
   ];
-  return {
+  const asked = path.findLast(({ turn }) => turn.accepted.message !== null);
+  const task = { input: asked?.turn.accepted.message ?? '', personal, notes };
+  const { spec, warnings, recalled } = scope.tried
+    ? await planTrial(scope, scope.tried, task)
+    : await planAgentRun(scope, task);
+  const payload = {
     parent: await parentPosition(scope),
     standing,
-    notices: toolset.notices,
-    run: {
-      agent: agent.id,
-      version: agent.version,
-      color: null,
-      model: accepted.model,
-      system,
-      tools: null,
-      context: contextNote(new Date(), accepted.timezone, notes),
-      sees_conversation: true,
-      max_steps: core.config.maxSteps,
-    },
+    notices: [...toolset.notices, ...warnings],
+    run: spec,
+    lineup: await pinLineup(core, held.row.tenantId, scope),
   };
+  held.signal.throwIfAborted();
+  held.journal.append({ run_id: mainRunId, type: 'turn_started', payload });
+  for (const event of recalled) held.journal.append(event);
+}
+
+/** The subagent as a handoff would start it, but that the admin can go on talking to it. */
+async function planTrial(
+  scope: TurnScope,
+  subagent: Subagent,
+  { input, notes }: { input: string; notes: string[] },
+): Promise<RunPlan> {
+  const { model } = scope.held.journal.turn.accepted;
+  const parent = { model, max_steps: scope.core.config.maxSteps };
+  try {
+    const plan = await planSubagentRun(scope, subagent, { runId: mainRunId, input, parent, notes });
+    return { ...plan, spec: { ...plan.spec, sees_conversation: true } };
+  } catch (cause) {
+    throw isToolError(cause) ? new AppError('unprocessable', cause.message, { cause }) : cause;
+  }
 }
 
 async function parentPosition({

@@ -45,19 +45,23 @@ async function converse(scope: RunScope, first: Ask): Promise<void> {
     return 'journaled';
   };
 
+  const { settings } = scope.run.spec;
   const result = streamText({
     model: journaled(scope, step.model),
     instructions: preamble.instructions,
     // Each step's real messages come from the journal, through `prepareStep`.
     prompt: scope.run.id,
     tools: toolsOf(preamble.tools, execute),
+    temperature: settings?.temperature,
+    reasoning: settings?.reasoning,
     maxRetries: 0,
     abortSignal: signal,
     onError: ({ error }) => failure.abort(error),
     async prepareStep({ stepNumber }) {
       settling = undefined;
       if (stepNumber > 0) step = await openStep(scope, preamble, ask);
-      const { maxOutputTokens, providerOptions } = step.model;
+      const { providerOptions } = step.model;
+      const maxOutputTokens = settings?.max_output_tokens ?? step.model.maxOutputTokens;
       const model = journaled(scope, step.model);
       return { model, messages: step.messages, maxOutputTokens, providerOptions };
     },

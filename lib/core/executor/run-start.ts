@@ -6,18 +6,21 @@ import type { TurnScope } from './scope';
 
 const mostNoteTokens = 800;
 
-type Starting = Pick<RunStart, 'agent' | 'subagent' | 'input'> & { runId: string; model: string };
+type Starting = Pick<RunStart, 'agent' | 'subagent' | 'input' | 'tools'> & {
+  runId: string;
+  model: string;
+};
 
 /**
  * What the capabilities give a run before it starts: sections for its system message, and the event
  * with the notes that they recalled. A run goes ahead without whatever one of them fails to give.
  */
 export async function gatherForRun(
-  { core, actor, held }: TurnScope,
+  { core, actor, held, agent: executor }: TurnScope,
   { runId, model, ...run }: Starting,
 ): Promise<{ sections: string[]; recalled: NewEvent[] }> {
   const { contextTokens } = await core.models.resolve(actor.tenantId, model);
-  const start: RunStart = { ...run, core, actor, signal: held.signal };
+  const start: RunStart = { ...run, core, actor, executor, signal: held.signal };
   const tokens = Math.min(mostNoteTokens, contextTokens / 20);
   const mayRecall = !held.journal.turn.accepted.temporary;
 

@@ -1,23 +1,22 @@
 import type { LimitFunction } from 'p-limit';
 import type { Actor } from '@/lib/platform/auth/actor';
+import type { Lineup } from '../agents/lineup';
 import { type PathEntry, pathTo, type TurnTree } from '../conversations/tree';
 import type { Core } from '../core';
 import { type CapabilityEvent, mainRunId, type NewEvent } from '../journal/events';
 import type { CallState, RunState } from '../journal/state';
-import type { Subagent } from '../subagents/types';
 import type { Tool, ToolContext } from '../tools/tool';
 import type { UserTools } from '../tools/toolset';
 import type { HeldTurn } from '../turns/held-turn';
 
 /** What all the runs of a turn share, while this process holds it. */
-export interface TurnScope {
+export interface TurnScope extends Lineup {
   core: Core;
   held: HeldTurn;
   actor: Actor;
   /** The whole conversation, with this turn as it stands. */
   tree: TurnTree;
   toolset: UserTools;
-  subagents: Subagent[];
   fallback: string | null;
   /** Wraps only model calls and tools. A handoff or an approval holds no slot while it waits. */
   limit: LimitFunction;
@@ -62,6 +61,7 @@ export function contextOf(
     callId: call.id,
     tools: toolset.categories.flatMap((category) => category.tools),
     categories: toolset.categories,
+    executor: scope.agent,
     run: { agent: run.spec.agent, model: run.spec.model, tools, subagents },
     path: pathOf(scope),
     record: (event) => events.push(event),

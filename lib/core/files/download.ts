@@ -1,5 +1,6 @@
 import type { Owner } from '@/lib/platform/auth/actor';
 import type { Db } from '@/lib/platform/db/database';
+import { dispositionOf } from '@/lib/platform/http/disposition';
 import type { StoredFile } from './artifacts';
 import { streamContent } from './content';
 import { isPicture } from './media-types';
@@ -19,16 +20,11 @@ export function downloadOf(db: Db, owner: Owner, file: StoredFile): Response {
     },
   });
   const disposition = isPicture(mediaType) ? 'inline' : 'attachment';
-  const plainName = name.replaceAll(/[^\w. -]/g, '_');
-  const fullName = encodeURIComponent(name).replaceAll(
-    /['()*]/g,
-    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
-  );
   return new Response(body, {
     headers: {
       'Content-Type': mediaType,
       'Content-Length': String(content.size),
-      'Content-Disposition': `${disposition}; filename="${plainName}"; filename*=UTF-8''${fullName}`,
+      'Content-Disposition': dispositionOf(disposition, name),
       'Content-Security-Policy': 'sandbox',
       'X-Content-Type-Options': 'nosniff',
       'Cache-Control': 'no-store, no-transform',

@@ -1,4 +1,4 @@
-import type { SharedV4ProviderMetadata } from '@ai-sdk/provider';
+import type { LanguageModelV4CallOptions, SharedV4ProviderMetadata } from '@ai-sdk/provider';
 import type { Role } from '@/lib/platform/auth/actor';
 import type { Json, JsonObject } from '@/lib/platform/json';
 
@@ -41,6 +41,18 @@ export interface RunSpec {
   /** Whether the run sees the conversation so far. */
   sees_conversation: boolean;
   max_steps: number;
+  /** What a custom agent asks of its model. */
+  settings?: {
+    temperature?: number;
+    max_output_tokens?: number;
+    reasoning?: LanguageModelV4CallOptions['reasoning'];
+  };
+}
+
+/** The draft that an admin is trying. */
+export interface Playground {
+  kind: 'agent' | 'subagent';
+  name: string;
 }
 
 /** An effect on another branch of the conversation, which branching did not undo. */
@@ -175,6 +187,7 @@ export interface Payloads {
     trigger: 'chat' | 'edit' | 'regenerate' | 'branch' | 'retry' | 'undo';
     /** A temporary chat neither reads nor writes memory. */
     temporary?: true;
+    playground?: Playground;
     /** Null for a retry, or a branch that goes on with no new message. */
     message: string | null;
     /** Earlier messages that the client gave to start a new conversation from. */
@@ -190,6 +203,8 @@ export interface Payloads {
   turn_started: {
     parent: (Position & { hash: string }) | null;
     run: RunSpec;
+    /** The blob that names its agent and subagents, at the versions that hold for the whole turn. */
+    lineup: string;
     standing: StandingEffect[];
     /** For the user, such as a tool server that did not answer. */
     notices: string[];

@@ -105,7 +105,7 @@ function workersOf(turn: TurnState, events: JournalEvent[]): Worker[] {
     workers.set(key, { ...who, models: distinct([...models, ...called]), modelCalls: total });
   };
   for (const { id, spec, steps } of Object.values(turn.runs)) {
-    const kind = id in turn.calls ? 'subagent' : 'agent';
+    const kind = id in turn.calls ? 'subagent' : (turn.accepted.playground?.kind ?? 'agent');
     const called = steps.map((step) => step.prompt.model);
     add({ kind, name: spec.agent, version: spec.version, color: spec.color }, called);
   }

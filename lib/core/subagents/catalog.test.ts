@@ -6,7 +6,7 @@ import { tenants } from '@/lib/platform/auth/schema';
 import { type ObedientApp, startObedientApp } from '@/test/obedient-app';
 import type { ScriptedCall } from '@/test/scripted-model';
 import { writeFiles } from '@/test/temp-folder';
-import { createSubagentCatalog } from './catalog';
+import { createCatalogs } from '../agents/catalogs';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'docket-test-'));
 let docket: ObedientApp;
@@ -52,7 +52,7 @@ test('the folder wins over a shipped file and an upload over both, from the next
   expect((await delegate('planner')).child?.system).toMatch(/^From the folder/);
 
   expect((await upload(markdown('planner', 'Uploaded.'))).body).toMatchObject({
-    source: 'upload',
+    source: 'database',
     replaces: { source: 'folder', file: 'team/mine.md' },
   });
   expect((await delegate('planner')).child?.system).toMatch(/^Uploaded/);
@@ -116,7 +116,7 @@ test('a bad upload is refused with its line, and the one before stays in force',
 });
 
 test('another replica sees each upload at once, and another tenant never does', async () => {
-  const replica = createSubagentCatalog(docket.app.runtime);
+  const replica = createCatalogs(docket.app.runtime).subagents;
   const find = async (tenantId: string) =>
     (await replica.list(tenantId)).find(({ name }) => name === 'shared');
   await docket.app.runtime.db.insert(tenants).values({ id: 'other', name: 'Other' });

@@ -2,12 +2,17 @@ import type { Actor } from '@/lib/platform/auth/actor';
 import { notFound } from '@/lib/platform/errors';
 import { excerpt } from '@/lib/platform/text';
 import type { Core } from '../core';
+import type { Inventory } from '../definitions/catalog';
+import type { Remark } from '../definitions/kind';
 import type { Origin } from '../definitions/merge';
+import type { Source } from '../definitions/views';
 import type { ToolCategory } from '../tools/tool';
 import { assembleToolset } from '../tools/toolset';
 import { capabilityWarnings } from './capability-warnings';
 import { selectTools } from './select-tools';
-import type { CatalogEntry, Inventory, Source, Subagent } from './types';
+import type { Subagent } from './types';
+
+type CatalogEntry = Inventory<Subagent>['entries'][number];
 
 /** A subagent on the wire, with what its declarations come to on this installation. */
 export interface SubagentReport extends Origin<Source> {
@@ -23,6 +28,7 @@ export interface SubagentReport extends Origin<Source> {
   available_tools: string[];
   missing_tools: string[];
   can_start: boolean;
+  disabled: boolean;
   model: string | null;
   color: string | null;
   context: 'conversation' | null;
@@ -34,10 +40,14 @@ export interface SubagentReport extends Origin<Source> {
 export async function reportSubagents(
   core: Core,
   actor: Actor,
-): Promise<{ subagents: SubagentReport[]; refused: Inventory['refused'] }> {
-  const { entries, refused } = await core.subagents.inventory(actor.tenantId);
-  const surroundings = await survey(core, actor, entries);
-  return { subagents: entries.map((entry) => report(entry, surroundings)), refused };
+): Promise<{ subagents: SubagentReport[]; refused: Inventory<Subagent>['refused'] }> {
+  const { entries, refused, disabled } = await core.subagents.inventory(actor.tenantId);
+  const surroundings = await survey(
+    core,
+    actor,
+    entries.map(({ value }) => value),
+  );
+  return { subagents: entries.map((entry) => report(entry, disabled, surroundings)), refused };
 }
 
 export async function reportSubagent(
@@ -45,14 +55,22 @@ export async function reportSubagent(
   actor: Actor,
   name: string,
 ): Promise<SubagentReport & { instructions: string; markdown: string }> {
-  const { entries } = await core.subagents.inventory(actor.tenantId);
-  const entry = entries.find(({ subagent }) => subagent.name === name);
+  const { entries, disabled } = await core.subagents.inventory(actor.tenantId);
+  const entry = entries.find(({ id }) => id === name);
   if (!entry) throw notFound('That subagent');
   return {
-    ...report(entry, await survey(core, actor, [entry])),
-    instructions: entry.subagent.instructions,
-    markdown: entry.markdown,
+    ...report(entry, disabled, await survey(core, actor, [entry.value])),
+    instructions: entry.value.instructions,
+    markdown: entry.text,
   };
+}
+
+export async function remarksOnSubagent(
+  core: Core,
+  actor: Actor,
+  subagent: Subagent,
+): Promise<Remark[]> {
+  return remarksOn(subagent, await survey(core, actor, [subagent]));
 }
 
 interface Surroundings {
@@ -62,26 +80,26 @@ interface Surroundings {
   remarks: Map<Subagent, string[]>;
 }
 
-async function survey(core: Core, actor: Actor, entries: CatalogEntry[]): Promise<Surroundings> {
+async function survey(core: Core, actor: Actor, subagents: Subagent[]): Promise<Surroundings> {
   const { categories } = await assembleToolset(core, actor, []);
   const unservedModels = new Set<string>();
-  for (const model of new Set(entries.flatMap(({ subagent }) => subagent.model ?? []))) {
+  for (const model of new Set(subagents.flatMap((subagent) => subagent.model ?? []))) {
     if ((await core.models.match(actor.tenantId, model)) === null) unservedModels.add(model);
   }
   const remarks = await Promise.all(
-    entries.map(
-      async ({ subagent }) => [subagent, await capabilityWarnings(core, subagent)] as const,
+    subagents.map(
+      async (subagent) => [subagent, await capabilityWarnings(core, subagent)] as const,
     ),
   );
   return { categories, unservedModels, remarks: new Map(remarks) };
 }
 
 function report(
-  { subagent, source, file, replaces }: CatalogEntry,
-  { categories, unservedModels, remarks }: Surroundings,
+  { value: subagent, source, file, replaces }: CatalogEntry,
+  disabled: Set<string>,
+  surroundings: Surroundings,
 ): SubagentReport {
-  const { tools, missing } = selectTools(subagent, categories);
-  const canStart = tools.length > 0 || missing.length === 0;
+  const { tools, missing } = selectTools(subagent, surroundings.categories);
   return {
     id: subagent.name,
     name: subagent.name,
@@ -92,7 +110,8 @@ function report(
     skills: subagent.skills,
     available_tools: tools.map((tool) => tool.name),
     missing_tools: missing,
-    can_start: canStart,
+    can_start: tools.length > 0 || missing.length === 0,
+    disabled: disabled.has(subagent.name),
     model: subagent.model,
     color: subagent.color,
     context: subagent.seesConversation ? 'conversation' : null,
@@ -102,11 +121,20 @@ function report(
     replaces,
     warnings: [
       ...subagent.warnings,
-      ...toolWarnings(missing, canStart),
-      ...modelWarnings(subagent, unservedModels),
-      ...(remarks.get(subagent) ?? []),
+      ...remarksOn(subagent, surroundings).map(({ message }) => message),
     ],
   };
+}
+
+function remarksOn(subagent: Subagent, surroundings: Surroundings): Remark[] {
+  const { tools, missing } = selectTools(subagent, surroundings.categories);
+  const about = (key: string, messages: string[]): Remark[] =>
+    messages.map((message) => ({ key, message }));
+  return [
+    ...about(subagent.tools ? 'tools' : 'mcpServers', toolWarnings(missing, tools.length > 0)),
+    ...about('model', modelWarnings(subagent, surroundings.unservedModels)),
+    ...about('skills', surroundings.remarks.get(subagent) ?? []),
+  ];
 }
 
 function toolWarnings(missing: string[], canStart: boolean): string[] {

@@ -1,25 +1,29 @@
-import type { Entry, Merged } from '../definitions/merge';
+import { z } from 'zod';
 import type { Refused } from '../definitions/refusal';
 
-export interface Subagent {
-  name: string;
-  description: string;
-  instructions: string;
+const names = z.array(z.string());
+
+export const subagentSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  instructions: z.string(),
   /** Names and patterns as declared, aliases mapped. Null means the executor's, less `Delegate`. */
-  tools: string[] | null;
+  tools: names.nullable(),
   /** Names and patterns that it never gets, whatever else it declares. */
-  disallowedTools: string[];
+  disallowedTools: names,
   /** Servers whose tools it gets, on top of `tools`. */
-  mcpServers: string[];
-  skills: string[];
+  mcpServers: names,
+  skills: names,
   /** As declared. `Models.match` resolves it. */
-  model: string | null;
-  color: string | null;
-  seesConversation: boolean;
-  /** A digest of the file. */
-  version: string;
-  warnings: string[];
-}
+  model: z.string().nullable(),
+  color: z.string().nullable(),
+  seesConversation: z.boolean(),
+  /** `v3`, a draft's `draft-` and hash, or a digest of its file. */
+  version: z.string(),
+  warnings: names,
+});
+
+export type Subagent = z.infer<typeof subagentSchema>;
 
 export interface Loaded {
   subagent: Subagent;
@@ -27,16 +31,3 @@ export interface Loaded {
 }
 
 export type Parsed = Loaded | Refused;
-
-/** Each wins over the one before. */
-export type Source = 'shipped' | 'folder' | 'upload';
-
-export type CatalogEntry = Entry<Source, Loaded>;
-export type Inventory = Merged<Source, Loaded>;
-
-export interface SubagentCatalog {
-  /** Those in force for the tenant, by name. Called for every turn, so it must be quick. */
-  list(tenantId: string): Promise<Subagent[]>;
-  /** The same with where each came from, and the files that did not load. */
-  inventory(tenantId: string): Promise<Inventory>;
-}

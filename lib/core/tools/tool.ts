@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/platform/auth/actor';
 import type { Tx } from '@/lib/platform/db/database';
 import { describeIssues } from '@/lib/platform/http/input';
 import { isJsonObject, type JsonObject, toJson } from '@/lib/platform/json';
+import type { Agent } from '../agents/fields';
 import type { PathEntry } from '../conversations/tree';
 import type { Core } from '../core';
 import type { CapabilityEvent, Fix, Preview, Target } from '../journal/events';
@@ -19,6 +20,8 @@ export interface ToolContext {
   /** Everything that this user's turn has, delegated tools included. */
   tools: readonly Tool[];
   categories: readonly ToolCategory[];
+  /** The turn's agent, whose limits hold for its subagents too. */
+  executor: Agent;
   /** What the calling run may use. A subagent has no subagents. */
   run: { agent: string; model: string; tools: readonly Tool[]; subagents: readonly Subagent[] };
   /** The branch so far, ending with this turn. */

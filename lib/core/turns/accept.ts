@@ -13,6 +13,7 @@ import { insertEvents, leaseSeconds } from '../journal/append';
 import { link } from '../journal/chain';
 import { mainRunId, type Payloads } from '../journal/events';
 import { admitTurn } from './admit';
+import { agentOfChat } from './agent-of-chat';
 import { supersedeApprovals } from './approvals';
 import { announceMail } from './mailbox';
 import { queues } from './names';
@@ -28,6 +29,8 @@ export interface Idempotency {
 
 export interface TurnRequest {
   input: TurnInput;
+  /** No agent was named, so `agent_id` counts only if the turn starts the session. */
+  anyAgent?: boolean;
   /** The actor's uploads that come with the message. */
   fileIds?: string[];
   /** Where a branch begins. With none, the turn follows the active branch, or starts the session. */
@@ -97,6 +100,7 @@ export async function insertTurn(
   }
   const superseded = position > 1 ? await supersedeApprovals(core, tx, conversation.id) : [];
 
+  const chosen = agentOfChat(conversation, actor, input, request.anyAgent);
   // The server holds the history, so a client's earlier messages count only at the very start.
   const seed = position === 1 || fork ? input.seed : [];
   const temporary = conversation.temporary || undefined;
@@ -106,7 +110,15 @@ export async function insertTurn(
   const attachments = fileIds?.length
     ? await attachUploads(tx, { actor, conversationId: conversation.id }, fileIds)
     : undefined;
-  const payload = { tenant_id: tenantId, user_id: userId, ...input, seed, temporary, attachments };
+  const payload = {
+    tenant_id: tenantId,
+    user_id: userId,
+    ...input,
+    ...chosen,
+    seed,
+    temporary,
+    attachments,
+  };
   const draftTitle = conversation.title || excerpt(attachments?.[0]?.name ?? '', 60);
   const first = link(turnId, null, { run_id: mainRunId, type: 'turn_accepted', payload });
   const row = tx
@@ -158,6 +170,7 @@ async function lockConversation(
           agentId: input.agent_id,
           title: excerpt(input.message ?? '', 60),
           temporary: input.temporary,
+          playground: input.playground,
           turnCount: 1,
         })
         .onConflictDoUpdate({

@@ -110,7 +110,8 @@ export function receiptLinks(turnId: string, sealed: boolean): ReceiptLinks {
 }
 
 export function presentTurn(turn: TurnState, sealed: boolean): TurnView {
-  const { session_id, agent_id, model } = turn.accepted;
+  const { session_id, agent_id } = turn.accepted;
+  const { model } = turn.started?.run ?? turn.accepted;
   const steps = stepsOf(turn);
   const calls = Object.values(turn.calls);
   const warnings = new Set([

@@ -3,10 +3,14 @@ import { getProfile } from '@/lib/platform/auth/profile';
 import { jcs, sha256 } from '@/lib/platform/crypto/hash';
 import { AppError, notFound } from '@/lib/platform/errors';
 import { newId } from '@/lib/platform/ids';
-import { findAgent } from '../agents/agents';
+import { agentIdOf, requireAgent } from '../agents/access';
+import { defaultAgentId } from '../agents/fields';
 import { findTurn } from '../conversations/load';
 import { parseCheckpointId } from '../conversations/tree';
 import type { Core } from '../core';
+import { loadDraft } from '../definitions/draft';
+import { catalogOf } from '../definitions/rows';
+import type { Playground } from '../journal/events';
 import { foldTurn } from '../journal/fold';
 import { readEvents } from '../journal/read';
 import type { TurnState } from '../journal/state';
@@ -21,12 +25,14 @@ export function startChat(
   actor: Actor,
   body: ChatRequest,
   key: string | null,
+  playground?: Playground,
 ): Promise<string> {
   const message = body.messages.at(-1)?.content ?? '';
-  const agent = findAgent(body.agent_id ?? 'default');
+  const agentId = playground ? agentTrying(playground) : agentIdOf(body.agent_id ?? defaultAgentId);
   const fileIds = body.file_ids ?? [];
-  const repeat = idempotency(key, ['chat', body.session_id ?? null, agent.id, message, ...fileIds]);
-  return acceptTurn(core, actor, repeat, async () => {
+  const asked = [body.session_id ?? null, playground ?? agentId, message, ...fileIds];
+  return acceptTurn(core, actor, idempotency(key, ['chat', ...asked]), async () => {
+    await requireUsable(core, actor, agentId, playground);
     const seed = body.messages
       .slice(0, -1)
       .flatMap(({ role, content }) =>
@@ -37,16 +43,34 @@ export function startChat(
     return {
       input: {
         session_id,
-        agent_id: agent.id,
+        agent_id: agentId,
+        playground,
         ...settings,
         trigger: 'chat',
         message,
         seed,
-        temporary: body.temporary || undefined,
+        temporary: body.temporary || playground ? true : undefined,
       },
+      anyAgent: !playground && !body.agent_id,
       fileIds,
     };
   });
+}
+
+/** A subagent is tried under the default agent, so the policy rules on that one hold as in a chat. */
+function agentTrying({ kind, name }: Playground): string {
+  return kind === 'agent' ? name : defaultAgentId;
+}
+
+/** The turn would fail as it started. This refuses the request instead. */
+async function requireUsable(
+  core: Core,
+  actor: Actor,
+  agentId: string,
+  playground: Playground | undefined,
+): Promise<void> {
+  if (!playground) return requireAgent(core, actor, agentId);
+  await loadDraft(core, catalogOf(core, playground.kind), actor.tenantId, playground.name);
 }
 
 /** From just before a turn: with a message it is an edit, and with none it regenerates. */
@@ -126,7 +150,8 @@ async function forkOf(
   const { row } = await findTurn(core.db, actor, turnId);
   const turn = foldTurn(turnId, await readEvents(core.db, turnId));
   const { from, fileIds, ...input } = describe(row, turn);
-  const { session_id, agent_id, timezone, model } = turn.accepted;
+  const { session_id, agent_id, playground, timezone, model } = turn.accepted;
+  await requireUsable(core, actor, agent_id, playground);
   const wanted = { ...options, timezone: options.timezone ?? timezone };
   const settings = await settingsFor(core, actor, wanted, model);
   return {

@@ -10,16 +10,20 @@ export const metadata: Metadata = { title: 'Policy' };
 
 export default async function PolicyPage(): Promise<ReactNode> {
   const { runtime, actor } = await requirePage('admin');
-  const [policy, tools, subagents] = await Promise.all([
+  const [policy, tools, agents, subagents] = await Promise.all([
     readPolicy(runtime, actor.tenantId),
     toolCatalog(runtime, actor),
+    runtime.agents.list(actor.tenantId),
     runtime.subagents.list(actor.tenantId),
   ]);
   const categories = new Set(tools.flatMap(({ category }) => category ?? []));
   const names = {
     tools: tools.map(({ name, description }) => ({ value: name, hint: description })),
     categories: Array.from(categories, (value) => ({ value })),
-    agents: [{ value: 'default' }, ...subagents.map(({ name }) => ({ value: name }))],
+    agents: [
+      ...agents.map(({ id, name }) => ({ value: id, hint: name })),
+      ...subagents.map(({ name }) => ({ value: name })),
+    ],
   };
   return (
     <Page>

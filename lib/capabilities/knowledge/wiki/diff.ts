@@ -1,7 +1,7 @@
-import { diffArrays, structuredPatch } from 'diff';
+import { diffArrays } from 'diff';
+import { linesOf, maxEditLength } from '@/lib/platform/diff';
 
-/** Comparing takes time by the square of this. Past it, the whole text counts as replaced. */
-const maxEditLength = 1000;
+export { diffOf } from '@/lib/platform/diff';
 
 /** Lines `from` up to `to` of the base, and what stands there now. */
 interface Edit {
@@ -15,29 +15,6 @@ export const conflictMarks = {
   between: '=======',
   theirs: '>>>>>>> Theirs',
 };
-
-function linesOf(text: string): string[] {
-  return text === '' ? [] : text.split('\n');
-}
-
-function terminated(text: string): string {
-  return text === '' ? '' : `${text}\n`;
-}
-
-/** The hunks of a unified diff, or nothing if the texts are the same. */
-export function diffOf(before: string, after: string): string {
-  const options = { context: 2, maxEditLength };
-  const patch = structuredPatch('', '', terminated(before), terminated(after), '', '', options);
-  const removed = linesOf(before).map((line) => `-${line}`);
-  const added = linesOf(after).map((line) => `+${line}`);
-  const whole = { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length };
-  return (patch?.hunks ?? [{ ...whole, lines: [...removed, ...added] }])
-    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-      ...lines,
-    ])
-    .join('\n');
-}
 
 function editsOf(base: string[], changed: string[]): Edit[] {
   const changes = diffArrays(base, changed, { maxEditLength });

@@ -5,7 +5,7 @@ import type { Owner } from '@/lib/platform/auth/actor';
 import type { Queryable } from '@/lib/platform/db/database';
 import { parseInput } from '@/lib/platform/http/input';
 import { cutText, cutToTokens } from '@/lib/platform/text';
-import { isOwner, lockDocument } from '../access';
+import { isOwner, lockDocument, viewerOf } from '../access';
 import { keptPrivate, titleSchema, urlOf } from '../document';
 import { listDocuments } from '../read';
 import { roomForResult } from '../room';
@@ -35,7 +35,7 @@ function describe({ id, title, revision }: Pick<DocumentRow, 'id' | 'title' | 'r
 
 async function listPages(context: ToolContext): Promise<object> {
   const limit = Math.ceil((await roomForResult(context)) / tokensPerListedPage);
-  const pages = await listDocuments(context.core.db, context.actor, { kind: 'wiki', limit });
+  const pages = await listDocuments(context.core.db, viewerOf(context), { kind: 'wiki', limit });
   const note = pages.next_cursor && 'These are the latest. knowledge_search finds the others.';
   return { results: pages.data.map(describe), note: note ?? undefined };
 }
@@ -50,7 +50,7 @@ export const wikiRead = defineTool({
   async run({ title, offset: asked = 0 }, context) {
     if (!title) return listPages(context);
     const { core, actor, record } = context;
-    const found = await findPage(core.db, actor, title);
+    const found = await findPage(core.db, viewerOf(context), title);
     if (!found) throw new ToolError('There is no such page. With no title, wiki_read lists them.');
     const page = requireWiki(found);
     const { content } = await getRevision(core.db, actor, page.id, page.revision);

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import type { Agent } from '@/lib/core/agents/fields';
+import { lineOfKey } from '@/lib/core/definitions/fields';
 import { createFolderReader, type ParsedFile } from '@/lib/core/definitions/folder';
 import { merge, type Merged } from '@/lib/core/definitions/merge';
 import type { Config } from '@/lib/platform/config';
@@ -44,6 +46,7 @@ export function createSkillCatalog({
         ['folder', folder],
       ],
       ({ skill }) => skill.name,
+      ({ markdown }) => lineOfKey(markdown, 'name'),
     );
   }
 
@@ -64,4 +67,9 @@ export function skillNamed(skills: Skill[], written: string): Skill | undefined 
     .toLowerCase()
     .replace(/^\/?([\w-]+:)?/, '');
   return skills.find((skill) => skill.name === name);
+}
+
+/** Those that the agent names, or with no list, all. */
+export function skillsOf({ skills: names }: Pick<Agent, 'skills'>, skills: Skill[]): Skill[] {
+  return names ? [...new Set(names.flatMap((name) => skillNamed(skills, name) ?? []))] : skills;
 }

@@ -3,7 +3,7 @@ import type { Subagent } from '@/lib/core/subagents/types';
 import { optional } from '@/lib/core/tools/optional';
 import { defineTool, type Tool, type ToolContext, ToolError } from '@/lib/core/tools/tool';
 import { excerpt } from '@/lib/platform/text';
-import { type SkillCatalog, skillNamed } from './catalog';
+import { type SkillCatalog, skillNamed, skillsOf } from './catalog';
 import type { Skill } from './parse';
 import { listResources, readResource } from './resources';
 import { wholeSection } from './sections';
@@ -27,7 +27,7 @@ export function createLoadSkill(catalog: SkillCatalog): Tool {
       file ? `Read ${excerpt(file, 100)} of the skill “${name}”` : `Load the skill “${name}”`,
     async handoff({ name, file, prompt }, context) {
       if (file) return undefined;
-      const skill = find(await catalog.list(), name, context);
+      const skill = find(skillsOf(context.executor, await catalog.list()), name, context);
       if (!skill?.forks) return undefined;
       return {
         subagent: await childOf(skill),
@@ -35,7 +35,7 @@ export function createLoadSkill(catalog: SkillCatalog): Tool {
       };
     },
     async run({ name, file }, context) {
-      const skills = await catalog.list();
+      const skills = skillsOf(context.executor, await catalog.list());
       const skill = find(skills, name, context);
       if (!skill) return searchInstead(context, skills, name);
       if (file) return { skill: skill.name, ...(await readResource(skill, file)) };

@@ -1,0 +1,3 @@
+import { importRoute } from '@/lib/definition-routes/collection';
+
+export const POST = importRoute('agent');

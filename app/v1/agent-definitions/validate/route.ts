@@ -1,0 +1,3 @@
+import { validateRoute } from '@/lib/definition-routes/collection';
+
+export const POST = validateRoute('agent');

@@ -1,0 +1,3 @@
+import { diffRoute } from '@/lib/definition-routes/editing';
+
+export const GET = diffRoute('agent');

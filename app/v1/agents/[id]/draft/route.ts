@@ -1,0 +1,4 @@
+import { discardDraftRoute, saveDraftRoute } from '@/lib/definition-routes/editing';
+
+export const PUT = saveDraftRoute('agent');
+export const DELETE = discardDraftRoute('agent');

@@ -1,0 +1,3 @@
+import { exportRoute } from '@/lib/definition-routes/collection';
+
+export const GET = exportRoute('agent');

@@ -1,0 +1,3 @@
+import { resetRoute } from '@/lib/definition-routes/editing';
+
+export const POST = resetRoute('agent');

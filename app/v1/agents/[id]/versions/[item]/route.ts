@@ -1,0 +1,3 @@
+import { versionRoute } from '@/lib/definition-routes/editing';
+
+export const GET = versionRoute('agent');

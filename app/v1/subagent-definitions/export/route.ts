@@ -1,0 +1,3 @@
+import { exportAllRoute } from '@/lib/definition-routes/collection';
+
+export const GET = exportAllRoute('subagent');

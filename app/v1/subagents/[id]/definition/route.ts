@@ -1,0 +1,3 @@
+import { definitionRoute } from '@/lib/definition-routes/editing';
+
+export const GET = definitionRoute('subagent');

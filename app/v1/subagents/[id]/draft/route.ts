@@ -1,0 +1,4 @@
+import { discardDraftRoute, saveDraftRoute } from '@/lib/definition-routes/editing';
+
+export const PUT = saveDraftRoute('subagent');
+export const DELETE = discardDraftRoute('subagent');

@@ -1,0 +1,3 @@
+import { duplicateRoute } from '@/lib/definition-routes/editing';
+
+export const POST = duplicateRoute('subagent');

@@ -1,0 +1,3 @@
+import { publishRoute } from '@/lib/definition-routes/editing';
+
+export const POST = publishRoute('subagent');

@@ -1,0 +1,3 @@
+import { rollbackRoute } from '@/lib/definition-routes/editing';
+
+export const POST = rollbackRoute('subagent');

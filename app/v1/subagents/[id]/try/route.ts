@@ -1,0 +1,3 @@
+import { tryRoute } from '@/lib/definition-routes/editing';
+
+export const POST = tryRoute('subagent');

@@ -1,0 +1,3 @@
+import { versionsRoute } from '@/lib/definition-routes/editing';
+
+export const GET = versionsRoute('subagent');
