@@ -368,6 +368,7 @@ CREATE TABLE "conversations" (
 	"pinned" boolean DEFAULT false NOT NULL,
 	"temporary" boolean DEFAULT false NOT NULL,
 	"unattended" boolean DEFAULT false NOT NULL,
+	"playground" json,
 	"active_turn_id" text,
 	"turn_count" integer DEFAULT 0 NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
@@ -520,17 +521,6 @@ CREATE TABLE "receipt_reads" (
 	"reader_id" text NOT NULL,
 	"reader_role" text NOT NULL,
 	"at" timestamp (3) with time zone DEFAULT now() NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE "subagent_uploads" (
-	"tenant_id" text NOT NULL,
-	"name" text NOT NULL,
-	"filename" text NOT NULL,
-	"markdown" text NOT NULL,
-	"version" text NOT NULL,
-	"uploaded_by" text NOT NULL,
-	"uploaded_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "subagent_uploads_tenant_id_name_pk" PRIMARY KEY("tenant_id","name")
 );
 --> statement-breakpoint
 CREATE TABLE "approvals" (
@@ -738,7 +728,6 @@ ALTER TABLE "workspace_entries" ADD CONSTRAINT "workspace_entries_content_id_fil
 ALTER TABLE "events" ADD CONSTRAINT "events_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "standing_approvals" ADD CONSTRAINT "standing_approvals_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "receipt_reads" ADD CONSTRAINT "receipt_reads_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "subagent_uploads" ADD CONSTRAINT "subagent_uploads_tenant_id_tenants_id_fk" FOREIGN KEY ("tenant_id") REFERENCES "public"."tenants"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "mailbox" ADD CONSTRAINT "mailbox_turn_id_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."turns"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "turns" ADD CONSTRAINT "turns_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
