@@ -32,7 +32,7 @@ const script: Script = ({ lastUserText: asked, step, toolResults }) => {
     return next(
       () => [delegate('slack', 'Read the checkout thread')],
       () => [
-        delegate('github', `File this: ${(last?.output as { final_output: string }).final_output}`),
+        delegate('github', `File this: ${(last!.output as { final_output: string }).final_output}`),
       ],
     );
   }
