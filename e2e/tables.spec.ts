@@ -55,7 +55,7 @@ test('a messy CSV becomes a correct figure, a chart and a PDF report', async ({ 
 
   const link = turn
     .getByRole('group', { name: 'report.pdf' })
-    .getByRole('link', { name: 'Download' });
+    .getByRole('link', { name: /^Download/ });
   const response = await page.request.get(docket.server.url + (await link.getAttribute('href')));
   const { text } = await extractText(new Uint8Array(await response.body()), { mergePages: true });
   expect(text).toMatch(/Sales report.*€9283\.91.*By region/s);
