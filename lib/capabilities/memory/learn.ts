@@ -19,7 +19,8 @@ export const learningHook: EndHook = {
   name: 'memory',
   remembers: true,
   async run({ core, row: owner, turn, run, utility, signal }) {
-    const words = run.id === mainRunId ? newWordsOf(turn) : '';
+    // A workflow's prompt is the same each time, and was not said just now.
+    const words = run.id === mainRunId && !turn.accepted.started_by ? newWordsOf(turn) : '';
     if (!utility || !words || !(await getSettings(core.db, owner)).learning) return null;
 
     const savedNow = new Set(turn.memoryUpdates.map((update) => update.memory_id));

@@ -12,6 +12,7 @@ export const followUpsHook: EndHook = {
   name: 'follow_ups',
   async run({ turn, run, utility }) {
     if (!utility || run.id !== mainRunId || turn.status !== 'completed') return null;
+    if (turn.accepted.started_by) return null;
     const exchange = `User: ${excerpt(run.input ?? '', 1000)}\nAssistant: ${excerpt(answerOf(turn), 1500)}`;
     const suggestions = parseFollowUps(await utility.ask(instructions, exchange));
     return async () => ({ follow_ups: suggestions });
