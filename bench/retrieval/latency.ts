@@ -4,6 +4,7 @@ import { searchKnowledge } from '../../lib/capabilities/knowledge/search.ts';
 import { memory } from '../../lib/capabilities/memory/index.ts';
 import { memories } from '../../lib/capabilities/memory/schema.ts';
 import { shelfOf } from '../../lib/capabilities/memory/search.ts';
+import { findAgent } from '../../lib/core/agents/access.ts';
 import type { Core } from '../../lib/core/core.ts';
 import { type Actor, defaultTenantId } from '../../lib/platform/auth/actor.ts';
 import { vacuumChangedTables } from '../../lib/platform/db/vacuum.ts';
@@ -71,6 +72,8 @@ export async function timePrefetch(core: Core): Promise<Timing> {
     actor,
     agent: 'default',
     subagent: null,
+    executor: await findAgent(core, actor, 'default'),
+    tools: [],
     signal: new AbortController().signal,
   };
   const times = await timeSearch(async () =>

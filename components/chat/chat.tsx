@@ -51,8 +51,16 @@ export function Chat({ sessionId, saved, snapshot, settings, onAccepted }: ChatP
   const [pickedAgent, setPickedAgent] = useState(agents[0]?.id);
   const agentId = last?.accepted.agent_id ?? pickedAgent;
   const agent = agents.find(({ id }) => id === agentId);
-  const isAgentGone = !agent && !last?.accepted.playground;
-  const deliver = useOutbox({ sessionId, agentId, timezone, temporary, dispatch, onAccepted });
+  const isTrial = last?.accepted.playground !== undefined;
+  const isAgentGone = !agent && !isTrial;
+  const deliver = useOutbox({
+    sessionId,
+    agentId: isTrial ? undefined : agentId,
+    timezone,
+    temporary,
+    dispatch,
+    onAccepted,
+  });
   const tracedTurnId = useSearchParams().get(traceParameter);
   const [health, setHealth] = useState<FeedHealth>('live');
 

@@ -1,12 +1,15 @@
-import { agents } from '@/lib/core/agents/agents';
-import type { Owner } from '@/lib/platform/auth/actor';
+import { listAgents } from '@/lib/core/agents/access';
+import type { Core } from '@/lib/core/core';
+import type { Actor } from '@/lib/platform/auth/actor';
 import { getProfile } from '@/lib/platform/auth/profile';
-import type { Queryable } from '@/lib/platform/db/database';
 
 export async function formChoices(
-  db: Queryable,
-  owner: Owner,
+  core: Core,
+  actor: Actor,
 ): Promise<{ agents: { id: string; name: string }[]; timezone: string | null }> {
-  const { timezone } = await getProfile(db, owner);
+  const [agents, { timezone }] = await Promise.all([
+    listAgents(core, actor),
+    getProfile(core.db, actor),
+  ]);
   return { agents: agents.map(({ id, name }) => ({ id, name })), timezone };
 }

@@ -17,7 +17,7 @@ export default async function WorkflowsPage(): Promise<ReactNode> {
   const { runtime, actor } = await requirePage();
   const [{ data: workflows }, choices] = await Promise.all([
     pageWorkflows(runtime.db, actor),
-    formChoices(runtime.db, actor),
+    formChoices(runtime, actor),
   ]);
   return (
     <Page className="max-w-3xl">

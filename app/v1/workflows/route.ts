@@ -2,6 +2,7 @@ import { getWorkflow, pageWorkflows } from '@/lib/capabilities/workflows/read';
 import { replaceSecret } from '@/lib/capabilities/workflows/secret';
 import { newWorkflowSchema } from '@/lib/capabilities/workflows/workflow';
 import { insertWorkflow } from '@/lib/capabilities/workflows/write';
+import { requireAgent } from '@/lib/core/agents/access';
 import { getProfile } from '@/lib/platform/auth/profile';
 import { pageQuerySchema } from '@/lib/platform/http/pagination';
 import { route } from '@/lib/route';
@@ -18,12 +19,14 @@ export const POST = route({
   role: 'member',
   body: newWorkflowSchema,
   status: 201,
-  handle: ({ runtime: core, actor, body }) =>
-    core.db.transaction(async (tx) => {
+  async handle({ runtime: core, actor, body }) {
+    if (body.agent_id) await requireAgent(core, actor, body.agent_id);
+    return core.db.transaction(async (tx) => {
       const { timezone } = await getProfile(tx, actor);
       const id = await insertWorkflow({ core, tx, actor }, body, timezone ?? 'UTC');
       const needsOurs = body.trigger?.kind === 'webhook' || body.trigger?.kind === 'github';
       const secret = needsOurs ? await replaceSecret({ core, tx, actor }, id) : null;
       return { ...(await getWorkflow(tx, actor, id)), secret };
-    }),
+    });
+  },
 });

@@ -1,5 +1,5 @@
 import { and, asc, eq } from 'drizzle-orm';
-import { findAgent } from '@/lib/core/agents/agents';
+import { requireAgent } from '@/lib/core/agents/access';
 import { conversations } from '@/lib/core/conversations/schema';
 import type { Core } from '@/lib/core/core';
 import { hasEnded } from '@/lib/core/journal/state';
@@ -37,6 +37,11 @@ type Settings = Pick<TurnInput, 'model' | 'timezone'>;
 /** What a run needs and a transaction cannot look up. Null for a deactivated owner. */
 type Means = { actor: Actor; settings: Settings | AppError } | null;
 
+async function settingsOf(core: Core, actor: Actor, workflow: WorkflowRow): Promise<Settings> {
+  await requireAgent(core, actor, workflow.agentId);
+  return settingsFor(core, actor, { timezone: workflow.timezone });
+}
+
 function asObstacle(error: unknown): AppError {
   if (isAppError(error)) return error;
   throw error;
@@ -52,7 +57,7 @@ export async function advance(core: Core, id: string, alarm?: Date): Promise<voi
   const actor = await actorNow(core.db, seen);
   const means = actor && {
     actor,
-    settings: await settingsFor(core, actor, { timezone: seen.timezone }).catch(asObstacle),
+    settings: await settingsOf(core, actor, seen).catch(asObstacle),
   };
   const turnId = await core.db.transaction(async (tx) => {
     const workflow = await lockIfThere(tx, id);
@@ -126,7 +131,7 @@ async function startRun(
   const input: TurnInput = {
     ...settings,
     session_id: run.id,
-    agent_id: findAgent(workflow.agentId).id,
+    agent_id: workflow.agentId,
     trigger: 'chat',
     message: messageOfSteps(workflow.steps),
     seed: [],

@@ -1,4 +1,4 @@
-import { findAgent } from '@/lib/core/agents/agents';
+import { agentIdOf } from '@/lib/core/agents/access';
 import { jcs } from '@/lib/platform/crypto/hash';
 import { AppError } from '@/lib/platform/errors';
 import { anchored, nextFiring } from '@/lib/platform/schedule/next';
@@ -31,7 +31,7 @@ export function changedDraft(before: Draft, changes: WorkflowChanges, now: Date)
   const draft = {
     name: changes.name ?? before.name,
     steps: changes.prompt ? [changes.prompt] : (listed ?? before.steps),
-    agentId: changes.agent_id ? findAgent(changes.agent_id).id : before.agentId,
+    agentId: changes.agent_id ? agentIdOf(changes.agent_id) : before.agentId,
     trigger: changes.trigger ?? before.trigger,
     timezone: changes.timezone ?? before.timezone,
     notify: changes.notify ?? before.notify,

@@ -1,11 +1,16 @@
-import { agents } from '@/lib/core/agents/agents';
+import { listAgents } from '@/lib/core/agents/access';
+import type { Agent } from '@/lib/core/agents/fields';
 import type { Preview } from '@/lib/core/journal/events';
+import type { ToolContext } from '@/lib/core/tools/tool';
 import { describeFiring } from '@/lib/platform/schedule/describe';
 import { nextFirings } from '@/lib/platform/schedule/next';
 import { describeTrigger, messageOfSteps } from './describe';
 import type { Draft } from './draft';
 
-function factsOf({ name, trigger, timezone, agentId, notify }: Draft): Record<string, string> {
+function factsOf(
+  { name, trigger, timezone, agentId, notify }: Draft,
+  agents: Agent[],
+): Record<string, string> {
   return {
     Workflow: name,
     Runs: describeTrigger(trigger, timezone),
@@ -15,10 +20,15 @@ function factsOf({ name, trigger, timezone, agentId, notify }: Draft): Record<st
 }
 
 /** The whole workflow as it would be, and what differs from `before`. */
-export function previewOf(draft: Draft, before: Draft = draft): Preview {
+export async function previewOf(
+  { core, actor }: ToolContext,
+  draft: Draft,
+  before: Draft = draft,
+): Promise<Preview> {
+  const agents = await listAgents(core, actor);
   const { trigger, timezone } = draft;
-  const earlier = factsOf(before);
-  const rows = Object.entries(factsOf(draft)).map(([label, value]) => ({
+  const earlier = factsOf(before, agents);
+  const rows = Object.entries(factsOf(draft, agents)).map(([label, value]) => ({
     label,
     values: [value === earlier[label] ? value : `${value}, in place of: ${earlier[label]}`],
   }));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireAgent } from '@/lib/core/agents/access';
 import { defineTool, type LocalContext, ToolError } from '@/lib/core/tools/tool';
 import { describeFiring } from '@/lib/platform/schedule/describe';
 import { excerpt } from '@/lib/platform/text';
@@ -53,7 +54,10 @@ const create = defineTool({
   approval: 'ask',
   rare: true,
   summarize: ({ name }) => `Create the workflow “${name}”`,
-  preview: (given, { timezone }) => previewOf(newDraft(given, timezone, new Date())),
+  async preview(given, context) {
+    if (given.agent_id) await requireAgent(context.core, context.actor, given.agent_id);
+    return previewOf(context, newDraft(given, context.timezone, new Date()));
+  },
   run: async (given, context) =>
     briefOf(context, await insertWorkflow(context, given, context.timezone)),
 });
@@ -103,9 +107,11 @@ const update = defineTool({
   approval: 'ask',
   rare: true,
   summarize: () => 'Change a workflow',
-  async preview({ id, ...changes }, { core, actor }) {
+  async preview({ id, ...changes }, context) {
+    const { core, actor } = context;
+    if (changes.agent_id) await requireAgent(core, actor, changes.agent_id);
     const before = await findWorkflow(core.db, actor, id);
-    return previewOf(changedDraft(before, changes, new Date()), before);
+    return previewOf(context, changedDraft(before, changes, new Date()), before);
   },
   async run({ id, ...changes }, context) {
     await updateWorkflow(context, id, changes);
@@ -134,7 +140,8 @@ const resume = defineTool({
   approval: 'ask',
   rare: true,
   summarize: () => 'Resume a workflow',
-  preview: async ({ id }, { core, actor }) => previewOf(await findWorkflow(core.db, actor, id)),
+  preview: async ({ id }, context) =>
+    previewOf(context, await findWorkflow(context.core.db, context.actor, id)),
   async run({ id }, context) {
     await resumeWorkflow(context, id);
     return briefOf(context, id);
@@ -165,8 +172,9 @@ const remove = defineTool({
   approval: 'ask',
   rare: true,
   summarize: () => 'Delete a workflow',
-  async preview({ id }, { core, actor }) {
-    const preview = previewOf(await findWorkflow(core.db, actor, id));
+  async preview({ id }, context) {
+    const workflow = await findWorkflow(context.core.db, context.actor, id);
+    const preview = await previewOf(context, workflow);
     return { ...preview, rows: preview.rows.filter(({ label }) => label !== 'Next') };
   },
   async run({ id }, context) {

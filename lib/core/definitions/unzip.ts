@@ -1,7 +1,7 @@
 import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
 import { cleanText, excerpt } from '@/lib/platform/text';
 
-export const zipLimits = { bytes: 8 * 1024 * 1024, unpackedBytes: 32 * 1024 * 1024, files: 1000 };
+export const zipLimits = { bytes: 8 * 1024 * 1024, unpackedBytes: 16 * 1024 * 1024, files: 1000 };
 
 /** Deflate packs about 1,000 to 1 at best, so this bounds how far one push can overshoot. */
 const pushBytes = 4096;

@@ -39,10 +39,10 @@ async function delegate(name: string, calls: ScriptedCall[] = []) {
 }
 
 test('the shipped planner loads cleanly, and adds todos', async () => {
-  expect(await docket.app.ok('GET', '/v1/subagents')).toMatchObject({
-    data: [{ name: 'planner', source: 'shipped', model: null, warnings: [] }],
-    refused: [],
-  });
+  const { data, refused } = await docket.app.ok('GET', '/v1/subagents');
+  const planner = data.find(({ name }) => name === 'planner');
+  expect(planner).toMatchObject({ source: 'shipped', model: null, warnings: [] });
+  expect(refused).toEqual([]);
   await delegate('planner', [{ name: 'create_todo', input: { title: 'Pack' } }]);
   expect((await docket.app.ok('GET', '/v1/todos')).data).toMatchObject([{ title: 'Pack' }]);
 });
@@ -78,14 +78,14 @@ test('a broken file and a second of the same name are reported, and the rest loa
 
 test("an unknown tool and model are warned of, and it runs without them on the executor's", async () => {
   const { body } = await upload(
-    markdown('mixed', 'Go.', 'tools: Read, list_todos', 'model: sonnet'),
+    markdown('mixed', 'Go.', 'tools: NotebookEdit, list_todos', 'model: sonnet'),
   );
   expect(body).toMatchObject({
     name: 'mixed',
     description: 'Helps',
-    tools: ['file_read', 'list_todos'],
+    tools: ['NotebookEdit', 'list_todos'],
     model: 'sonnet',
-    warnings: [expect.stringContaining('file_read'), expect.stringContaining('sonnet')],
+    warnings: [expect.stringContaining('NotebookEdit'), expect.stringContaining('sonnet')],
   });
   const { child } = await delegate('mixed');
   expect(child?.toolNames).toEqual(['list_todos']);

@@ -3,7 +3,7 @@ import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { startApp, type TestApp } from '@/test/app';
-import { calls, steps } from '@/test/assistant';
+import { calls, handoff, steps } from '@/test/assistant';
 import { createTestDatabase } from '@/test/database';
 import { startMcpServer } from '@/test/mcp-server';
 import { startScriptedModel } from '@/test/scripted-model';
@@ -79,6 +79,29 @@ describe.runIf(process.env.TEST_DATABASE_URL)('two replicas', () => {
     await stopping;
     expect(seen).toMatch(/"status":"sealed"[^]*"status":"stopped"/);
     expect(model.requests).toHaveLength(1);
+  });
+
+  test('the next turn on one uses what the other has just published or rolled back', async () => {
+    model.script(({ lastUserText, step }) =>
+      lastUserText === 'Go' && step === 0 ? calls(handoff('scout', 'Look')) : { text: 'Done.' },
+    );
+    const prompts = async () => {
+      await two.chat('Go', { agent_id: 'guide' });
+      return model.requests.slice(-2).map(({ system }) => system.split('\n')[0]);
+    };
+    const scout = (prompt: string) => `---\nname: scout\ndescription: Looks\n---\n${prompt}`;
+    await one.ok('POST', '/v1/subagents', { body: scout('Scout 1') });
+    await one.ok('POST', '/v1/agents', {
+      body: { id: 'guide', name: 'G', instructions: 'Guide 1' },
+    });
+    expect(await prompts()).toEqual(['Scout 1', 'Guide 1']);
+    const publish = (target: string, text: string) =>
+      one.ok('POST', `/v1/${target}/publish`, { body: { text, revision: 1 } });
+    await publish('subagents/scout', scout('Scout 2'));
+    await publish('agents/guide', 'instructions: Guide 2');
+    expect(await prompts()).toEqual(['Scout 2', 'Guide 2']);
+    await one.ok('POST', '/v1/subagents/scout/rollback', { body: { number: 1, revision: 2 } });
+    expect(await prompts()).toEqual(['Scout 1', 'Guide 2']);
   });
 
   test("one approves the other's call", async () => {

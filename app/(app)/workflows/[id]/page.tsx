@@ -32,7 +32,7 @@ export default async function WorkflowPage(props: {
     Promise.all([
       getWorkflow(runtime.db, actor, id),
       pageRuns(runtime.db, actor, id, { limit: runsShown, cursor }),
-      formChoices(runtime.db, actor),
+      formChoices(runtime, actor),
     ]),
   );
   const isMoving = runs.data.some(

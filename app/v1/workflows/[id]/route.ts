@@ -7,6 +7,7 @@ import {
   resumeWorkflow,
   updateWorkflow,
 } from '@/lib/capabilities/workflows/write';
+import { requireAgent } from '@/lib/core/agents/access';
 import { route } from '@/lib/route';
 
 export const GET = route({
@@ -19,13 +20,15 @@ export const PATCH = route({
   summary: 'Change, pause or resume a workflow',
   role: 'member',
   body: workflowChangesSchema.extend({ paused: z.boolean().optional() }),
-  handle: ({ runtime: core, actor, params: { id }, body: { paused, ...changes } }) =>
-    core.db.transaction(async (tx) => {
+  async handle({ runtime: core, actor, params: { id }, body: { paused, ...changes } }) {
+    if (changes.agent_id) await requireAgent(core, actor, changes.agent_id);
+    return core.db.transaction(async (tx) => {
       const editor = { core, tx, actor };
       await updateWorkflow(editor, id, changes);
       if (paused !== undefined) await (paused ? pauseWorkflow : resumeWorkflow)(editor, id);
       return getWorkflow(tx, actor, id);
-    }),
+    });
+  },
 });
 
 export const DELETE = route({
