@@ -16,7 +16,7 @@ export interface Case {
   /** The methods of Google's that it must use. No other may write. */
   uses: string;
   asks?: true;
-  check(output: Fields, input: Fields): unknown;
+  check: (output: Fields, input: Fields) => unknown;
 }
 
 /**

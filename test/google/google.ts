@@ -78,6 +78,7 @@ export async function startGoogle() {
       emulate(method, `${mailbox}/${path}`, body),
     /** Mail from Maria to the account, unless it says otherwise. */
     async deliver(
+      this: void,
       mail: MailOptions,
       labelIds = ['INBOX', 'UNREAD'],
     ): Promise<{ id: string; threadId: string }> {

@@ -30,8 +30,8 @@ export function routes(
 }
 
 /** An upload's two parts become the JSON that would have carried the same message. */
-export function bodyOf({ headers, body, path }: Exchange) {
-  const boundary = /boundary=(.+)/.exec(headers.get('content-type') ?? '')?.[1];
+export function bodyOf({ body, path }: Exchange) {
+  const boundary = /^--(.+)/.exec(body.toString('latin1', 0, 100))?.[1];
   if (!boundary) return body.length > 0 ? JSON.parse(body.toString()) : {};
   const [json, mime] = body
     .toString('latin1')

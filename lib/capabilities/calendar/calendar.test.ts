@@ -16,7 +16,7 @@ const startsOf = async (title: string) =>
 
 test('every tool has a case, and every card a tool', () => {
   const names = calendarTools.map(({ name }) => name);
-  expect(Object.keys(cases).toSorted()).toEqual(names.toSorted());
+  expect(new Set(Object.keys(cases))).toEqual(new Set(names));
   expect(names).toEqual(expect.arrayContaining(Object.keys(calendarCards)));
 });
 

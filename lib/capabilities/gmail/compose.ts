@@ -97,7 +97,10 @@ async function write(
   }
   return {
     from: { name: identity.name, address: identity.address },
-    replyTo: identity.replyToAddress ? [{ name: '', address: identity.replyToAddress }] : [],
+    replyTo: distinct(
+      [{ name: '', address: identity.replyToAddress || identity.address }],
+      [identity],
+    ),
     to: distinct(to),
     cc: distinct(cc, to),
     bcc: distinct(bcc, [...to, ...cc]),

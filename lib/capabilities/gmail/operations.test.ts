@@ -10,7 +10,7 @@ const cases = gmailCases(google);
 const names = gmailTools.map(({ name }) => name);
 
 test('every tool has a case, and every card a tool', () => {
-  expect(Object.keys(cases).toSorted()).toEqual(names.toSorted());
+  expect(new Set(Object.keys(cases))).toEqual(new Set(names));
   expect(names).toEqual(expect.arrayContaining(Object.keys(gmailCards)));
 });
 

@@ -13,7 +13,7 @@ import { formatMailbox, type Mailbox, targetsOf } from '../google/addresses';
 import { localTime } from '../google/clock';
 import { htmlToText } from '../google/html';
 import { some } from '../google/inputs';
-import { draftHeader, flatten, type Message, oneLine } from './message';
+import { draftHeader, flatten, type Message, oneLine, withoutQuotation } from './message';
 import type { Email } from './shapes';
 
 export interface MailFile {
@@ -196,7 +196,7 @@ export function presentMail(mail: Mail, stored: Message | undefined, zone: strin
     bcc: some(mail.bcc.map(formatMailbox)),
     subject: mail.subject,
     date: localTime(Number(stored?.internalDate ?? Date.now()), zone),
-    snippet: excerpt(mail.text, 200),
+    snippet: excerpt(withoutQuotation(mail.text), 200),
     attachments: some(mail.files.map(({ name, size }) => ({ name, size: formatSize(size) }))),
   };
 }
