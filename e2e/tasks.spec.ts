@@ -76,7 +76,7 @@ test("the assistant's todos are grouped on the Tasks page, where the user manage
   await expect(page).toHaveURL(chat);
 });
 
-test('an admin uploads subagents, reads what is wrong with them, and deletes one', async ({
+test('an admin imports subagents, reads what is wrong with them, and deletes one', async ({
   page,
 }) => {
   const file = (name: string, head: string) => ({
@@ -85,7 +85,8 @@ test('an admin uploads subagents, reads what is wrong with them, and deletes one
     buffer: Buffer.from(`---\nname: ${name}\n${head}\n---\nBe brief.`),
   });
   await follow(page, 'Admin', 'Subagents');
-  await page.getByRole('button', { name: 'Upload' }).click();
+  await page.getByRole('button', { name: 'Import' }).click();
+  await page.getByLabel('Publish at once').check();
   await page
     .getByLabel('Choose Markdown files')
     .setInputFiles([
@@ -95,16 +96,18 @@ test('an admin uploads subagents, reads what is wrong with them, and deletes one
       ),
       file('broken', 'description: Never loads\ntools: [list_todos'),
     ]);
-  await expect(page.getByRole('dialog')).toContainText('broken.md, line 4');
+  await expect(page.getByRole('dialog')).toContainText(/broken.md was not added.*Line 4/);
   await expectUsable(page, 'upload');
   await page.getByRole('button', { name: 'Done' }).click();
 
   const reviewer = page.getByRole('listitem').filter({ hasText: 'reviewer' });
   await expect(reviewer).toContainText('runs without them: file_read');
   await expectUsable(page, 'subagents');
-  await page.getByRole('button', { name: 'Delete reviewer' }).click();
+  await page.getByRole('button', { name: 'Actions for reviewer' }).click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
   await page.getByRole('button', { name: 'Delete', exact: true }).click();
-  await expect(page.getByRole('heading', { level: 3 })).toHaveText(['planner']);
+  await expect(page.getByRole('button', { name: 'Restore reviewer' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'reviewer' })).toBeHidden();
 });
 
 test('an admin attaches an MCP server, sees its tools, and sees when it is down', async ({

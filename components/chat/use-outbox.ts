@@ -13,6 +13,8 @@ interface OutboxOptions {
   dispatch: (change: ChatChange) => void;
   /** Called when the last message that was on its way has been accepted. */
   onAccepted?: () => void;
+  /** Starts the turn and gives its id, if not by `POST /v1/chat`. */
+  start?: (body: object, key: string) => Promise<string>;
 }
 
 /** Returns a function that sends a message, or sends it again. Messages go one by one, in order. */
@@ -23,6 +25,7 @@ export function useOutbox({
   temporary,
   dispatch,
   onAccepted,
+  start = (body, key) => startTurn('/v1/chat', body, key),
 }: OutboxOptions): (message: Pick<Outgoing, 'key' | 'text' | 'files' | 'model'>) => void {
   const line = useRef({ last: Promise.resolve(), waiting: 0 });
 
@@ -36,7 +39,7 @@ export function useOutbox({
       temporary,
       timezone: timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
     };
-    const outcome = await startTurn('/v1/chat', body, message.key).then(
+    const outcome = await start(body, message.key).then(
       (turnId) => ({ ...message, turnId }),
       (error: unknown) => ({ ...message, error: errorMessage(error) }),
     );

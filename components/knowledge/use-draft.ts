@@ -16,7 +16,7 @@ interface DraftState {
 }
 
 /** Storage may be full or turned off. The editor then works on, with no copy to come back to. */
-function withStorage<T>(work: (storage: Storage) => T): T | undefined {
+export function withStorage<T>(work: (storage: Storage) => T): T | undefined {
   try {
     return work(sessionStorage);
   } catch {

@@ -12,6 +12,8 @@ const palette = new Map([
   ['pink', '#cc5490'],
 ]);
 
+export const agentColors = [...palette.keys()];
+
 /** The CSS colour for a subagent's `color`; grey for a name that is not in the palette. */
 export function agentColor(name: string | null | undefined): string {
   return palette.get(name?.toLowerCase() ?? '') ?? '#8c897f';

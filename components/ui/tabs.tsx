@@ -43,6 +43,14 @@ interface LinkTabsProps {
   className?: string;
 }
 
+/** On a phone the current tab may lie beyond the edge. */
+function centre(tab: HTMLAnchorElement | null): void {
+  const list = tab?.parentElement;
+  if (!tab || !list) return;
+  const { left, width } = tab.getBoundingClientRect();
+  list.scrollLeft += left - list.getBoundingClientRect().left - (list.clientWidth - width) / 2;
+}
+
 /** Tabs that are pages. */
 export function LinkTabs({ label, links, className }: LinkTabsProps): ReactNode {
   const pathname = usePathname();
@@ -53,6 +61,7 @@ export function LinkTabs({ label, links, className }: LinkTabsProps): ReactNode 
         return (
           <Link
             key={link.href}
+            ref={current ? centre : undefined}
             href={link.href}
             aria-current={current ? 'page' : undefined}
             data-state={current ? 'active' : undefined}

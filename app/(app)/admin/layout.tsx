@@ -4,6 +4,7 @@ import { requirePage } from '@/lib/page';
 
 const sections = [
   { href: '/admin/models', label: 'Models' },
+  { href: '/admin/agents', label: 'Agents' },
   { href: '/admin/subagents', label: 'Subagents' },
   { href: '/admin/skills', label: 'Skills' },
   { href: '/admin/policy', label: 'Policy' },

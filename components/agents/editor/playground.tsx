@@ -1,0 +1,196 @@
+import { FlaskConical, RotateCcw } from 'lucide-react';
+import { useRouter, useSearchParams } from 'next/navigation';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { useAction } from '@/components/api';
+import { ChatFrame } from '@/components/chat/chat-frame';
+import { currentTurn, type Snapshot, turnsToFollow } from '@/components/chat/chat-state';
+import { Composer } from '@/components/chat/composer';
+import { FeedStatus } from '@/components/chat/feed-status';
+import type { FeedHealth } from '@/components/chat/follow-turn';
+import { ModelPicker } from '@/components/chat/model-picker';
+import { OutgoingMessage } from '@/components/chat/outgoing-message';
+import { randomId, startTurn } from '@/components/chat/start-turn';
+import { showTrace, tabParameter, traceParameter } from '@/components/chat/trace-address';
+import { Transcript } from '@/components/chat/transcript';
+import { type TurnActions, TurnActionsContext } from '@/components/chat/turn-actions';
+import { TurnFeed } from '@/components/chat/turn-feed';
+import { useConversation } from '@/components/chat/use-conversation';
+import { useOutbox } from '@/components/chat/use-outbox';
+import { NoModelNotice } from '@/components/chat/welcome';
+import { TraceInspector } from '@/components/trace/trace-inspector';
+import { Button } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { pathTo } from '@/lib/core/conversations/tree';
+import type { FileRef } from '@/lib/core/journal/events';
+import type { ModelChoice } from '@/lib/core/models/types';
+import { definitionRoute, type Named } from '../kinds';
+
+const nothingYet: Snapshot = { tree: {}, activeTurnId: null };
+
+export interface PlaygroundProps {
+  of: Named;
+  /** The server runs the saved draft, so this comes before every turn. */
+  save: () => Promise<void>;
+  models: ModelChoice[];
+  timezone: string | null;
+  /** The one that the address names. */
+  session: { id: string; snapshot: Snapshot } | null;
+}
+
+/** With the session in the address, a refresh brings its branches and a reload finds it again. */
+function showSession(sessionId: string | null): void {
+  const url = new URL(location.href);
+  if (sessionId) url.searchParams.set('session', sessionId);
+  else url.search = '';
+  history.replaceState(null, '', url);
+}
+
+export function Playground(props: PlaygroundProps): ReactNode {
+  const [sessionId, setSessionId] = useState(() => props.session?.id ?? randomId());
+  function restart(): void {
+    showSession(null);
+    setSessionId(randomId());
+  }
+  return <Session key={sessionId} sessionId={sessionId} onRestart={restart} {...props} />;
+}
+
+function Session({
+  sessionId,
+  onRestart,
+  of,
+  save,
+  models,
+  timezone,
+  session,
+}: PlaygroundProps & { sessionId: string; onRestart: () => void }): ReactNode {
+  const router = useRouter();
+  const search = useSearchParams();
+  const restarting = useAction();
+  const [health, setHealth] = useState<FeedHealth>('live');
+  const [picked, setPicked] = useState<string>();
+  const model = models.find(({ id }) => id === picked) ?? models.find((one) => one.isDefault);
+  const snapshot = session?.id === sessionId ? session.snapshot : nothingYet;
+  const { state, dispatch, actions } = useConversation(sessionId, snapshot, model?.id);
+  const { tree, activeTurnId, drafts, outbox } = state;
+  const path = useMemo(() => pathTo(tree, activeTurnId), [tree, activeTurnId]);
+  const running = currentTurn(tree);
+  const followed = turnsToFollow(state);
+
+  const latestSave = useRef(save);
+  useEffect(() => {
+    latestSave.current = save;
+  });
+  const savingFirst = useMemo<TurnActions>(
+    () => ({
+      ...actions,
+      branch: (...asked) => latestSave.current().then(() => actions.branch(...asked)),
+      retry: (turnId) => latestSave.current().then(() => actions.retry(turnId)),
+    }),
+    [actions],
+  );
+
+  const hasBegun = path.length > 0;
+  useEffect(() => {
+    if (hasBegun) showSession(sessionId);
+  }, [hasBegun, sessionId]);
+
+  const deliver = useOutbox({
+    sessionId,
+    timezone,
+    temporary: true,
+    dispatch,
+    async start(body, key) {
+      await latestSave.current();
+      return startTurn(`${definitionRoute(of)}/try`, body, key);
+    },
+  });
+  const send =
+    model &&
+    ((text: string, files: FileRef[]): void => {
+      if (search.has(traceParameter)) showTrace(null);
+      deliver({ key: randomId(), text, files, model: model.id });
+    });
+
+  async function restart(): Promise<void> {
+    // Nothing lists this session, so a turn left waiting would have nobody to answer it.
+    if (running) await actions.stop(running.id);
+    onRestart();
+  }
+
+  const header = (
+    <div className="flex h-12 shrink-0 items-center justify-between gap-2 border-b pr-2 pl-4">
+      <h2 className="font-semibold">Playground</h2>
+      <Button
+        size="sm"
+        variant="ghost"
+        disabled={!hasBegun}
+        pending={restarting.pending}
+        onClick={() => restarting.run(restart, { refresh: false })}
+      >
+        <RotateCcw />
+        Start again
+      </Button>
+    </div>
+  );
+  const footer = (
+    <>
+      <FeedStatus
+        health={followed.length > 0 ? health : 'live'}
+        status={path.at(-1)?.turn.status}
+      />
+      {!model && <NoModelNotice />}
+      <Composer unsentKey={sessionId} busyWith={running} onSend={send}>
+        <ModelPicker choices={models} current={model} onPick={setPicked} />
+      </Composer>
+    </>
+  );
+
+  return (
+    <TurnActionsContext value={savingFirst}>
+      <div className="grid grid-cols-1 @4xl:grid-cols-[minmax(0,1fr)_28rem]">
+        <div className="h-[min(40rem,80dvh)] bg-background">
+          <ChatFrame header={header} footer={footer} lastSent={outbox.at(-1)?.key}>
+            {!hasBegun && outbox.length === 0 && (
+              <EmptyState
+                icon={FlaskConical}
+                title="Try it before anyone else does"
+                description="Each message saves the draft and runs it as you. Tools really run, with the usual approvals. Memory is off."
+              />
+            )}
+            <Transcript tree={tree} path={path} drafts={drafts} />
+            {outbox.map((message) => (
+              <OutgoingMessage
+                key={message.key}
+                message={message}
+                onRetry={() => deliver(message)}
+                onDiscard={() => dispatch({ type: 'discarded', key: message.key })}
+              />
+            ))}
+          </ChatFrame>
+        </div>
+        <aside
+          aria-label="Trace"
+          className="h-96 border-t @4xl:h-[min(40rem,80dvh)] @4xl:border-t-0 @4xl:border-l"
+        >
+          <TraceInspector
+            turns={path.map(({ turn }) => turn)}
+            turnId={search.get(traceParameter)}
+            tab={search.get(tabParameter)}
+            onSelectTab={(tab) => showTrace(search.get(traceParameter), tab)}
+            onSelectTurn={showTrace}
+            onBranched={() => router.refresh()}
+          />
+        </aside>
+      </div>
+      {followed.map((turnId) => (
+        <TurnFeed
+          key={turnId}
+          turnId={turnId}
+          seq={tree[turnId]?.turn.seq ?? 0}
+          dispatch={dispatch}
+          onHealth={setHealth}
+        />
+      ))}
+    </TurnActionsContext>
+  );
+}
