@@ -1,8 +1,8 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
+import { RefusedFiles } from '@/components/agents/list/refused-files';
 import { LearnedList } from '@/components/skills/learned-list';
 import { SkillFiles } from '@/components/skills/skill-files';
-import { RefusedFiles } from '@/components/subagents/refused-files';
 import { Card, CardHeader } from '@/components/ui/card';
 import { Page, PageHeader } from '@/components/ui/page';
 import { reportSkills } from '@/lib/capabilities/skills/files/report';
