@@ -3,6 +3,8 @@ import { LaunchError } from './output.mjs';
 import { findOnPath, isProgram } from './programs.mjs';
 
 const commands = [
+  // It draws no browser around the page, and so needs far less of the processor.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
