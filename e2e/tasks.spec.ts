@@ -92,7 +92,7 @@ test('an admin imports subagents, reads what is wrong with them, and deletes one
     .setInputFiles([
       file(
         'reviewer',
-        'description: Use when: the week ends\ntools: list_todos, Read\ncolor: blue',
+        'description: Use when: the week ends\ntools: list_todos, Teleport\ncolor: blue',
       ),
       file('broken', 'description: Never loads\ntools: [list_todos'),
     ]);
@@ -101,7 +101,7 @@ test('an admin imports subagents, reads what is wrong with them, and deletes one
   await page.getByRole('button', { name: 'Done' }).click();
 
   const reviewer = page.getByRole('listitem').filter({ hasText: 'reviewer' });
-  await expect(reviewer).toContainText('runs without them: file_read');
+  await expect(reviewer).toContainText('runs without them: Teleport');
   await expectUsable(page, 'subagents');
   await page.getByRole('button', { name: 'Actions for reviewer' }).click();
   await page.getByRole('menuitem', { name: 'Delete' }).click();

@@ -1,0 +1,155 @@
+import { expect, type Page, test } from '@playwright/test';
+import { signIn } from './support/account.ts';
+import { ask, expectEnded, openChat, turns } from './support/chat.ts';
+import { scriptedDocket } from './support/scripted-docket.ts';
+import { type Server, startServer } from './support/server.ts';
+import { expectUsable } from './support/usable.ts';
+
+const env = { DOCKET_SECRET: 'one secret for both replicas of this spec' };
+const grace = { name: 'Grace Hopper', email: 'grace@example.com', password: 'compilers all day' };
+let replica: Server | undefined;
+let member: Page;
+
+// Before the first server's own hook, which drops the database.
+test.afterAll(async () => {
+  await member?.close();
+  await replica?.stop();
+});
+
+const docket = scriptedDocket(
+  ({ system, lastUserText, step, toolResults }) => {
+    if (lastUserText === 'Plan my week') {
+      const input = { subagent_type: 'planner', prompt: 'Plan' };
+      return step === 0 ? { calls: [{ name: 'Delegate', input }] } : { text: toolResults[0]?.text };
+    }
+    if (lastUserText === 'Add a todo' && step === 0) {
+      return { calls: [{ name: 'create_todo', input: { title: 'Book the venue' } }] };
+    }
+    return { text: /Answer in \w+ only/.exec(system)?.[0] ?? 'No language is set.' };
+  },
+  async (page) => {
+    await docket.post(page, '/v1/users', grace);
+  },
+  env,
+);
+
+// The embedded database serves one process, so there the member shares the admin's server.
+test.beforeAll(async ({ browser }) => {
+  const { databaseUrl } = docket.server;
+  if (databaseUrl) {
+    const model = { OPENAI_BASE_URL: docket.model.url, DOCKET_UTILITY_MODEL: 'off' };
+    replica = await startServer({ env: { ...env, ...model, DATABASE_URL: databaseUrl } });
+  }
+  member = await browser.newPage();
+  await signIn(member, replica ?? docket.server, grace);
+});
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const instructions = (page: Page) => page.getByRole('textbox', { name: 'Instructions' });
+
+async function publish(page: Page, note: string, version: string) {
+  await button(page, 'Publish').click();
+  await page.getByLabel('Note').fill(note);
+  await page.getByRole('dialog').getByRole('button', { name: 'Publish' }).click();
+  await expectInForce(page, version, note);
+}
+
+async function rollBack(page: Page) {
+  await button(page, 'Roll back to v1').click();
+  await expect(page.getByRole('dialog').getByRole('insertion')).toContainText('French');
+  await button(page, 'Roll back').click();
+  await expectInForce(page, 'v3', 'Rolled back to v1');
+  await expect(instructions(page)).toHaveValue('Answer in French only.');
+}
+
+async function expectInForce(page: Page, version: string, note: string) {
+  const versions = page.getByRole('region', { name: 'Versions' });
+  await expect(versions.getByRole('listitem').first()).toContainText(`${version}In force${note}`);
+}
+
+/** The member's turn in a new chat answers in that language, and its receipt names the version. */
+async function expectMemberGets(language: string, worker: string, begin: () => Promise<unknown>) {
+  await openChat(member, (replica ?? docket.server).url);
+  await begin();
+  const turn = turns(member).first();
+  await expect(turn).toContainText(`Answer in ${language} only`);
+  await turn.getByRole('link', { name: 'Receipt' }).click();
+  await expect(member.getByText(worker)).toBeVisible();
+}
+
+test('a subagent is edited, tried, published and rolled back, and receipts name each version', async ({
+  page,
+}) => {
+  const { url } = docket.server;
+  await page.goto(`${url}/admin/subagents/planner`);
+  const source = page.getByRole('textbox', { name: 'Markdown' });
+  await source.fill('---\nname: planner\ndescription: Plans\ntools: [create_todo\n---\nPlan.\n');
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('Line 4');
+  await expect(source.locator('.cm-lintRange-error')).toContainText(['tools']);
+  await expect(button(page, 'Publish')).toBeDisabled();
+  await source.fill(
+    '---\nname: planner\ndescription: Plans\ntools: [create_todo] # no more\nowner: ops\n---\nPlan.\n',
+  );
+  await page.getByLabel('Tools', { exact: true }).fill('list_todos,');
+  await instructions(page).fill('Answer in French only.');
+  await expect(source).toContainText('tools: [create_todo, list_todos] # no moreowner: ops');
+
+  await page.getByRole('link', { name: 'All subagents' }).click();
+  await button(page, 'Stay').click();
+  await button(page, 'Try it').click();
+  await expect(await ask(page, 'Add a todo')).toContainText('Answer in French only');
+  await expect(page.getByRole('complementary', { name: 'Trace' })).toContainText('create_todo');
+  await expectUsable(page, 'subagent-editor');
+  await publish(page, 'In French', 'v1');
+
+  const planWeek = () => ask(member, 'Plan my week');
+  await instructions(page).fill('Answer in German only.');
+  await publish(page, 'In German', 'v2');
+  await expectMemberGets('German', 'Subagent · version v2', planWeek);
+  await rollBack(page);
+  await expectMemberGets('French', 'Subagent · version v3', planWeek);
+});
+
+test("a custom agent survives another admin's change, and a member picks it in chat", async ({
+  page,
+}) => {
+  await page.getByRole('link', { name: 'Admin', exact: true }).click();
+  await page.getByRole('link', { name: 'Agents', exact: true }).click();
+  await expect(page.getByRole('heading', { name: 'Day planner' })).toBeVisible();
+  await expectUsable(page, 'agents');
+  await button(page, 'New agent').click();
+  await page.getByLabel('Name', { exact: true }).fill('Travel desk');
+  await button(page, 'Create').click();
+  await instructions(page).fill('Answer in French only.');
+  await page.getByLabel('Starter prompts').fill('Where can I stay?');
+  await page.getByLabel('Only some people').check();
+  await button(page, 'Add Grace Hopper').click();
+
+  await docket.post(page, '/v1/agents/travel-desk/publish', {
+    revision: 1,
+    text: 'id: travel-desk\nname: Travel desk\ninstructions: Answer in French only.\n',
+  });
+  await instructions(page).fill('Answer in German only.');
+  await button(page, 'Save draft').click();
+  const conflict = page.getByRole('alert').filter({ hasText: 'while you were editing' });
+  await expect(conflict.getByRole('deletion')).toContainText(['French']);
+  await expectUsable(page, 'agent-editor');
+  await button(page, 'Keep my text').click();
+  await button(page, 'Try it').click();
+  await expect(await ask(page, 'Hello')).toContainText('Answer in German only');
+  await publish(page, 'For Grace', 'v2');
+
+  const pick = async () => {
+    await button(member, 'Agent: Assistant').click();
+    await member.getByRole('menuitemradio', { name: 'Travel desk' }).click();
+  };
+  await expectMemberGets('German', 'Agent · version v2', async () => {
+    await pick();
+    await button(member, 'Where can I stay?').click();
+    await expectEnded(turns(member).first());
+  });
+  await rollBack(page);
+  await expectMemberGets('French', 'Agent · version v3', () =>
+    pick().then(() => ask(member, 'Hi')),
+  );
+});
