@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '@/components/api';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { type CallState, stepsOf, summaryOf, type TurnState } from '@/lib/core/journal/state';
+import { type CallState, summaryOf, type TurnState, warningsOf } from '@/lib/core/journal/state';
 import { useTurnActions } from './turn-actions';
 
 const asideClasses =
@@ -35,11 +35,6 @@ function Fixes({ calls }: { calls: CallState[] }): ReactNode {
 /** What went less than well without ending the turn. */
 export function TurnWarnings({ turn }: { turn: TurnState }): ReactNode {
   const calls = Object.values(turn.calls);
-  const warnings = new Set([
-    ...(turn.started?.notices ?? []),
-    ...calls.flatMap(({ handoff }) => handoff?.warnings ?? []),
-    ...stepsOf(turn).flatMap((step) => step.warnings),
-  ]);
   return (
     <>
       <Fixes calls={calls} />
@@ -55,7 +50,7 @@ export function TurnWarnings({ turn }: { turn: TurnState }): ReactNode {
             </p>
           </Notice>
         ))}
-      {[...warnings].map((warning) => (
+      {warningsOf(turn).map((warning) => (
         <p key={warning} className={asideClasses}>
           <TriangleAlert />
           {warning}

@@ -49,7 +49,7 @@ export function ConnectionCard({
               {account ?? offer}
               {checked_at && (
                 <>
-                  {' · Last worked '}
+                  {' · Last checked '}
                   <Time value={checked_at} />
                 </>
               )}

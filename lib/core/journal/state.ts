@@ -161,6 +161,14 @@ export function stepsOf(turn: TurnState): StepState[] {
   return Object.values(turn.runs).flatMap((run) => run.steps);
 }
 
+/** What went less than well without ending the turn. Each step repeats its own, with new figures. */
+export function warningsOf(turn: TurnState): string[] {
+  const ofSteps = stepsOf(turn).flatMap((step) => step.warnings);
+  const latest = new Map(ofSteps.map((warning) => [warning.replaceAll(/\d+/g, ''), warning]));
+  const ofHandoffs = Object.values(turn.calls).flatMap(({ handoff }) => handoff?.warnings ?? []);
+  return [...new Set([...(turn.started?.notices ?? []), ...ofHandoffs, ...latest.values()])];
+}
+
 /** Subagents included. */
 export function usageOf(turn: TurnState): Usage {
   return sumUsage(stepsOf(turn).flatMap((step) => step.usage ?? []));

@@ -13,6 +13,7 @@ import {
   type TurnState,
   type TurnStatus,
   usageOf,
+  warningsOf,
 } from '../journal/state';
 import { imageWarnings } from '../prompts/images';
 
@@ -114,12 +115,6 @@ export function presentTurn(turn: TurnState, sealed: boolean): TurnView {
   const { model } = turn.started?.run ?? turn.accepted;
   const steps = stepsOf(turn);
   const calls = Object.values(turn.calls);
-  const warnings = new Set([
-    ...(turn.started?.notices ?? []),
-    ...calls.flatMap((call) => call.handoff?.warnings ?? []),
-    ...steps.flatMap((step) => step.warnings),
-    ...imageWarnings(turn),
-  ]);
   return {
     turn_id: turn.id,
     session_id,
@@ -132,7 +127,7 @@ export function presentTurn(turn: TurnState, sealed: boolean): TurnView {
     approvals: pendingApprovals(turn).flatMap(presentApproval),
     artifacts: calls.flatMap((call) => call.artifacts).map(artifactLink),
     follow_ups: followUpsOf(turn),
-    warnings: [...warnings],
+    warnings: [...warningsOf(turn), ...imageWarnings(turn)],
     usage: usageOf(turn),
     error: turn.ended?.error ?? null,
     receipt: receiptLinks(turn.id, sealed),

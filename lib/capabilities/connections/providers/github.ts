@@ -45,7 +45,7 @@ export const github: Provider = {
     const answer = await ask(`${apiRoot(app)}/user`, { headers: bearer(token) });
     if (answer.status === 401) return null;
     const { data: user } = userSchema.safeParse(answer.body);
-    if (!user) throw unexpected('GitHub', answer);
+    if (!user) throw unexpected(`GitHub's API at ${apiRoot(app)}`, answer, 'base URL and API URL');
     const listed = answer.headers.get('x-oauth-scopes');
     const scopes = listed ? splitScopes(listed) : undefined;
     // A wider scope is listed without the ones that it includes.

@@ -40,8 +40,8 @@ export function bearer(token: string): Record<string, string> {
   return { Authorization: `Bearer ${token}` };
 }
 
-export function unexpected(label: string, { status }: Answer): AppError {
-  const message = `${label} gave an answer that Docket did not expect (HTTP ${status}). Try again, or have an admin check its base URL.`;
+export function unexpected(label: string, { status }: Answer, setting = 'base URL'): AppError {
+  const message = `${label} gave an answer that Docket did not expect (HTTP ${status}). Try again, or have an admin check its ${setting}.`;
   return new AppError('upstream_failed', message);
 }
 

@@ -16,7 +16,10 @@ const maxEntries = 30;
 
 export const importSchema = serverChangesSchema.pick({ scope: true, approval: true }).extend({
   /** The pasted text, or the object that it stands for. */
-  config: z.union([z.string(), z.record(z.string(), z.unknown())]),
+  config: z.union(
+    [z.string(), z.record(z.string(), z.unknown())],
+    'Put the block under the key config, as text or as JSON.',
+  ),
 });
 
 export interface Imported {
