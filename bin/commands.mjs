@@ -45,7 +45,7 @@ export const commands = {
     run: develop,
   },
   test: {
-    usage: 'npm test [-- unit|database|e2e ARGS]',
+    usage: 'npm test [-- unit|e2e ARGS]',
     summary: 'Run the tests (on Postgres with TEST_DATABASE_URL)',
     takesArguments: true,
     precheck: parseTestArguments,

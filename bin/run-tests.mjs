@@ -7,18 +7,15 @@ import { ensureBuild } from './setup.mjs';
 
 /**
  * @param {string[]} args
- * @returns {{ unit: string[] | null, e2e: boolean, rest: string[] }} `unit` starts Vitest's arguments
+ * @returns {{ unit: boolean, e2e: boolean, rest: string[] }}
  */
 export function parseTestArguments([half, ...rest]) {
-  if (half === 'database') {
-    return { unit: ['related', '--run', 'test/database.ts'], e2e: false, rest };
-  }
   if (half !== undefined && half !== 'unit' && half !== 'e2e') {
     throw new LaunchError(
       `Name the tests to run first: \`npm test -- unit ${half}\` or \`npm test -- e2e ${half}\`.`,
     );
   }
-  return { unit: half === 'e2e' ? null : ['run'], e2e: half !== 'unit', rest };
+  return { unit: half !== 'e2e', e2e: half !== 'unit', rest };
 }
 
 /**
@@ -35,7 +32,7 @@ export async function runTests(args) {
   console.log(
     `Testing on ${process.env.TEST_DATABASE_URL ? 'Postgres' : 'the embedded database'}.`,
   );
-  const code = unit ? await runScript(toolScript('vitest'), [...unit, ...rest]) : 0;
+  const code = unit ? await runScript(toolScript('vitest'), ['run', ...rest]) : 0;
   if (code !== 0 || !e2e) return code;
   return runScript(toolScript('@playwright/test', 'playwright'), ['test', ...rest]);
 }
