@@ -4,7 +4,12 @@ import { byRequest, calls, handoff, startAssistant, steps } from '@/test/assista
 import { startMcpServer } from '@/test/mcp-server';
 import { writeFiles } from '@/test/temp-folder';
 
-const assistant = await startAssistant({ DOCKET_MAX_STEPS: '8', DOCKET_CONTEXT_TOKENS: '8000' });
+// Search is set up, though never called, so that the prompt's budget counts its tool.
+const assistant = await startAssistant({
+  DOCKET_MAX_STEPS: '8',
+  DOCKET_CONTEXT_TOKENS: '8000',
+  DOCKET_SEARXNG_URL: 'http://127.0.0.1:1',
+});
 const { app, model, outside, subagentsDir, receipt, lastPrompt } = assistant;
 
 const subagent = (name: string, keys: string) =>

@@ -42,6 +42,7 @@ test('the shipped planner loads cleanly, and adds todos', async () => {
   const { data, refused } = await docket.app.ok('GET', '/v1/subagents');
   const planner = data.find(({ name }) => name === 'planner');
   expect(planner).toMatchObject({ source: 'shipped', model: null, warnings: [] });
+  expect(data.find(({ name }) => name === 'gmail').warnings).toEqual([]);
   expect(refused).toEqual([]);
   await delegate('planner', [{ name: 'create_todo', input: { title: 'Pack' } }]);
   expect((await docket.app.ok('GET', '/v1/todos')).data).toMatchObject([{ title: 'Pack' }]);

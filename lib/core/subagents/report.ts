@@ -81,7 +81,10 @@ interface Surroundings {
 }
 
 async function survey(core: Core, actor: Actor, subagents: Subagent[]): Promise<Surroundings> {
-  const { categories } = await assembleToolset(core, actor, []);
+  const toolset = await assembleToolset(core, actor, []);
+  // What this admin has not connected is there for the users who have.
+  const connectable = toolset.absent.flatMap(({ category }) => category ?? []);
+  const categories = [...toolset.categories, ...connectable];
   const unservedModels = new Set<string>();
   for (const model of new Set(subagents.flatMap((subagent) => subagent.model ?? []))) {
     if ((await core.models.match(actor.tenantId, model)) === null) unservedModels.add(model);
