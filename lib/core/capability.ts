@@ -19,6 +19,8 @@ export interface Absence {
   /** What is missing, and who can mend it. */
   message: string;
   fix?: Fix;
+  /** Most installations never want them, so a subagent starts without them and says nothing. */
+  optional?: true;
   /** The tools themselves, where they are known, so that an admin can name them. */
   category?: ToolCategory;
 }

@@ -1,6 +1,7 @@
 import { pageReminders, reminderQuerySchema } from '@/lib/capabilities/reminders/read';
 import { newReminderSchema } from '@/lib/capabilities/reminders/reminder';
 import { createReminder } from '@/lib/capabilities/reminders/write';
+import { refusingOtherKeys } from '@/lib/platform/http/input';
 import { route } from '@/lib/route';
 
 export const GET = route({
@@ -13,7 +14,7 @@ export const GET = route({
 export const POST = route({
   summary: 'Set a reminder, with one of at, in_minutes and repeat',
   role: 'member',
-  body: newReminderSchema,
+  body: refusingOtherKeys(newReminderSchema),
   status: 201,
   handle: ({ runtime: core, actor, body }) =>
     core.db.transaction((tx) => createReminder({ core, tx, actor }, body)),

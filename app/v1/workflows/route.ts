@@ -4,6 +4,7 @@ import { newWorkflowSchema } from '@/lib/capabilities/workflows/workflow';
 import { insertWorkflow } from '@/lib/capabilities/workflows/write';
 import { requireAgent } from '@/lib/core/agents/access';
 import { getProfile } from '@/lib/platform/auth/profile';
+import { refusingOtherKeys } from '@/lib/platform/http/input';
 import { pageQuerySchema } from '@/lib/platform/http/pagination';
 import { route } from '@/lib/route';
 
@@ -17,7 +18,7 @@ export const GET = route({
 export const POST = route({
   summary: "Create a workflow. A webhook's secret is in this answer only",
   role: 'member',
-  body: newWorkflowSchema,
+  body: refusingOtherKeys(newWorkflowSchema),
   status: 201,
   async handle({ runtime: core, actor, body }) {
     if (body.agent_id) await requireAgent(core, actor, body.agent_id);

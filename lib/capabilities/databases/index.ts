@@ -28,7 +28,7 @@ export function createDatabases(platform: Platform): Capability {
         return {
           categories: [],
           notices: [],
-          absent: [{ names: ['databases', 'sql_*'], message, fix }],
+          absent: [{ names: ['databases', 'sql_*'], message, fix, optional: true }],
         };
       }
       const writes = databases.some((database) => database.allow_writes);

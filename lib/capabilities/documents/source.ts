@@ -17,7 +17,12 @@ export async function sourceOf(input: DocumentInput, context: ToolContext): Prom
   const most = isTable ? tableFileBytes : markdownCharacters;
   const file = await readFile(context.core.db, context, input.path, most);
   const text = decode(file.bytes);
-  if (text === undefined) throw new ToolError(`${JSON.stringify(file.path)} is not UTF-8 text.`);
+  if (text === undefined) {
+    const remedy = isTable ? 'Read it with query_table and pass the rows, or convert' : 'Convert';
+    throw new ToolError(
+      `${JSON.stringify(file.path)} is not UTF-8 text. ${remedy} it with run_python.`,
+    );
+  }
   return isTable ? { delimited: text, name: path.posix.parse(file.path).name } : { markdown: text };
 }
 

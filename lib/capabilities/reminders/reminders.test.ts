@@ -146,6 +146,12 @@ test('the alarm of a time that was changed or cancelled does nothing', async () 
 test('a snooze reads the notification and fires again, and the rhythm then goes on', async () => {
   const user = 'sue';
   const { id, next_at: usual } = await set(user, { repeat: { ...daily, starts: `${year}-02-01` } });
+  const early = await set(user, { repeat: { ...daily, starts: `${year}-02-01` } });
+  const later = await app.ok('POST', `/v1/reminders/${early.id}/snooze`, { user, body: {} });
+  expect(Date.parse(later.next_at) - Date.parse(usual)).toBe(600_000);
+  const misnamed = { title: 'Water', in_minutes: 5, recurrence: daily };
+  const refused = await app.call('POST', '/v1/reminders', { user, body: misnamed });
+  expect(refused.body.error.message).toContain('recurrence');
   await fireReminder(app.runtime, await makeDue(id));
 
   const snoozed = await app.ok('POST', `/v1/reminders/${id}/snooze`, { user, body: {} });

@@ -116,10 +116,17 @@ export async function snoozeReminder(
   { minutes, until }: Snooze,
 ): Promise<Reminder> {
   if (minutes && until) throw new AppError('invalid_request', 'Give minutes or until, not both.');
-  const { repeat, next_at: next, snoozed, timezone } = await lockReminder(author, id);
+  const {
+    repeat,
+    next_at: next,
+    last_fired_at: fired,
+    snoozed,
+    timezone,
+  } = await lockReminder(author, id);
   const now = await databaseNow(author.tx);
-  // Counting from now would bring forward a one-off that has yet to fire.
-  const start = next && !repeat && !snoozed && new Date(next) > now ? new Date(next) : now;
+  // Counting from now would bring forward one that has yet to fire.
+  const start =
+    next && !(repeat && fired) && !snoozed && new Date(next) > now ? new Date(next) : now;
   const dueAt = until
     ? instantAt(until, author.timezone ?? timezone, now)
     : minutesAfter(start, minutes ?? 10);

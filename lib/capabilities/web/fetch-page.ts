@@ -96,7 +96,10 @@ async function download(
 function formatOf(type: string, bytes: Buffer): 'pdf' | 'docx' | 'html' | 'txt' {
   const start = bytes.toString('latin1', 0, 512);
   if (start.startsWith('%PDF-')) return 'pdf';
-  if (start.startsWith('PK\x03\x04')) return 'docx';
+  if (start.startsWith('PK\x03\x04')) {
+    if (bytes.includes('word/')) return 'docx';
+    throw new ToolError('This is a spreadsheet or an archive, not a page. The user can attach it.');
+  }
   if (type.includes('html') || /^\W*<(!doctype html|html)\b/i.test(start)) return 'html';
   return type.includes('pdf') ? 'pdf' : 'txt';
 }

@@ -28,7 +28,7 @@ interface Sight {
 
 const presetReasons = {
   read: 'It needs your approval.',
-  local: 'It needs your approval.',
+  local: 'It changes what Docket does for you, so it needs your approval.',
   external: 'It acts outside Docket, so it needs your approval.',
 };
 

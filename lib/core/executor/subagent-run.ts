@@ -45,7 +45,8 @@ export async function planSubagentRun(
   }
   const ownModel = subagent.model && (await core.models.match(tenantId, subagent.model));
   const model = ownModel || parent.model;
-  const warnings = missing.length > 0 ? [`Tools not available: ${missing.join(', ')}.`] : [];
+  const missed = missing.filter((name) => !absenceOf(toolset, [name])?.optional);
+  const warnings = missed.length > 0 ? [`Tools not available: ${missed.join(', ')}.`] : [];
   if (subagent.model && !ownModel)
     warnings.push(`No provider serves ${subagent.model}, so it uses ${model}.`);
   warnings.push(...(await capabilityWarnings(core, subagent)));

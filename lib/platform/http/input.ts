@@ -1,6 +1,6 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { AppError, messageOf } from '../errors';
-import { isTooDeep, type Json, maxJsonDepth, toJson } from '../json';
+import { isRecord, isTooDeep, type Json, maxJsonDepth, toJson } from '../json';
 
 export const maxBodyBytes = 4 * 1024 * 1024;
 
@@ -15,6 +15,17 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (!parsed.success) throw new AppError('invalid_request', describeIssues(parsed.error));
   return parsed.data;
+}
+
+/** For a body in which a misplaced field would quietly change the meaning. Any body may name a user. */
+export function refusingOtherKeys<Shape extends z.ZodRawShape>(
+  schema: z.ZodObject<Shape>,
+): z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>> {
+  return z.preprocess((body) => {
+    if (!isRecord(body)) return body;
+    const { tenant_id: _tenant, user_id: _user, ...own } = body;
+    return own;
+  }, schema.strict());
 }
 
 /** Stops reading at the limit, whatever `Content-Length` claims. */

@@ -22,8 +22,8 @@
 #show figure.caption: set text(9pt, color("muted"))
 
 // A word too long for its line, such as an address or a hash, may break anywhere. The marks
-// around it keep its pieces in order in a right-to-left paragraph.
-#show regex("[!-~]{28,}"): it => "\u{2066}" + it.text.clusters().join(h(0pt)) + "\u{2069}"
+// around it keep its pieces in order in a right-to-left paragraph. A gap of no width would be dropped.
+#show regex("[!-~]{28,}"): it => "\u{2066}" + it.text.clusters().join(h(0.001pt)) + "\u{2069}"
 
 #let picture(node) = layout(room => {
   let (path, width, height) = data.pictures.at(node.image)

@@ -15,6 +15,10 @@ const westernLetters = /(?<=\p{L})[àáâãäåæçèéêëíîïñóôõöøù�
 const westernSigns = /[€£§°«»]|(?<=\s)[“„‘–—]|[”’…](?!\p{L}{3})/gu;
 const westernGuess = /^(iso-8859-1|windows-1252)$/i;
 const latinGuess = /^(iso-8859-[129]|windows-125[0247])$/i;
+/** Unassigned bytes, control codes and box drawing, which show that a guess is wrong. */
+const notProse = /[\x80-\x9f\u2500-\u259f\ufffd]/g;
+/** Polish letters as a Western encoding shows them: signs inside words. */
+const signsInWords = /[£¥¯](?=[a-z]{2})|(?<=[a-z]{3})[³¹]|(?<=[a-z])[³¹¿](?=[a-z])/g;
 
 /**
  * Text as people save it: by its byte order mark, as UTF-8, as it declares, and only then by a guess.
@@ -82,7 +86,17 @@ function guessEncoding(sample) {
     .filter(({ name }) => !/^(utf|ascii)/i.test(name) && iconv.encodingExists(name));
   // Accents stand alone among ASCII letters, while other scripts come in runs.
   const isLatin = count(raw, /[\x80-\xff](?=[\x80-\xff]{2})/g) * 5 < count(raw, /[\x80-\xff]/g);
-  const best = guesses.find(({ name }) => latinGuess.test(name) === isLatin);
+  /** @param {string} encoding */
+  const isProse = (encoding) => {
+    // The sample may end in the middle of a character.
+    const text = iconv.decode(sample, encoding).slice(0, -1);
+    return count(text, notProse) * 50 <= count(text, /[^\0-\x7f]/g);
+  };
+  const best = guesses.find(
+    ({ name }) => latinGuess.test(name) === isLatin && (isLatin || isProse(name)),
+  );
+  if (!best && !isLatin && !/[a-z][\xc0-\xff]|[\xc0-\xff][a-z]/i.test(raw)) return 'windows-1251';
+  if (isLatin && count(raw, signsInWords) * 5 > count(raw, /[\x80-\xff]/g)) return 'windows-1250';
   // On a few lines of Latin text the detector is wrong more often than not.
   const isTrusted = !isLatin || (sample.length >= 400 && (best?.confidence ?? 0) >= 25);
   if (best && isTrusted && !westernGuess.test(best.name)) return best.name;

@@ -89,6 +89,9 @@ describe('text', () => {
     ['macintosh', german],
     ['cp850', german],
     ['Shift_JIS', '経費は月末までに申請してください。領収書が必要です。'],
+    ['Shift_JIS', `名前,都市,金額${'\n山田,東京,100\n佐藤,大阪,200\n高橋,札幌,400'.repeat(50)}`],
+    ['windows-1250', 'Imię;Miasto;Kwota\nŁukasz;Łódź;100\nPaweł;Kraków;200\nMałgorzata;Gdańsk;300'],
+    ['windows-1251', 'Имя;Сумма\nИван;10\nПётр;20'],
     ['GB18030', '员工每年可以享受十五天的带薪假期，需要提前一个星期申请。'],
     ['windows-1251', 'Каждый сотрудник имеет право на отпуск продолжительностью четыре недели.'],
   ] as const)('in %s is guessed, and the guess is shown', async ([encoding, text]) => {

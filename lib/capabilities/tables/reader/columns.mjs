@@ -17,7 +17,7 @@ import { listSome, quote } from './sheet.mjs';
  */
 
 const namesAnIdentifier =
-  /^((tele)?phone|telefon|tel|fax|zip|postal|plz|post(?=.?code))[ _-]?(number|no|code)?$/i;
+  /^((tele)?phone|telefon|tel|fax|zip|postal|plz|version|post(?=.?code))[ _-]?(number|no|code)?$/i;
 const namesADate =
   /(?<!\p{L})(date|datum|fecha|day)(?!\p{L})|(?<!up|candi|man|vali)(date|datum)$|_at$/iu;
 const toleratedShare = 0.05;
@@ -116,7 +116,7 @@ function planNumbers(name, { numbers, totals }, { convention, isGuess }) {
   if (isGuess && numbers.ambiguous) {
     const { cell, either } = numbers.ambiguous;
     guesses.push(
-      `In ${quote(name)}, ${cell} was read as ${either[convention]}, taking the decimal mark for a ${convention ? 'comma' : 'point'}. It could also mean ${either[1 - convention]}.`,
+      `In ${quote(name)}, ${cell} was read as ${either[convention]}, with a ${convention ? 'comma' : 'point'} as the decimal mark. It could also mean ${either[1 - convention]}.`,
     );
   }
   if (unit === '%') guesses.push(`In ${quote(name)}, percentages are fractions: 25% is 0.25.`);
