@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { createEmulator, type SeedConfig } from 'emulate';
@@ -56,7 +56,7 @@ export async function startProvider(id: ProviderId, seed: SeedConfig = {}) {
     return forward();
   }
 
-  const server = createServer(async (incoming, outgoing) => {
+  async function serve(incoming: IncomingMessage, outgoing: ServerResponse) {
     try {
       const { pathname: path, searchParams: query } = new URL(incoming.url!, emulatorUrl);
       const headers = new Headers(incoming.headers as Record<string, string>);
@@ -72,7 +72,9 @@ export async function startProvider(id: ProviderId, seed: SeedConfig = {}) {
     } catch {
       outgoing.destroy();
     }
-  });
+  }
+
+  const server = createServer((incoming, outgoing) => void serve(incoming, outgoing));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const prefix = `DOCKET_${id.toUpperCase()}`;

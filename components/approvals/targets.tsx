@@ -30,12 +30,12 @@ export function TargetRows({ targets }: { targets: TracedTarget[] }): ReactNode 
   const marked = targets.filter(isMarked);
   if (marked.length === 0) return null;
   return (
-    <ul aria-label="Not from you" className="space-y-1 text-[13px] wrap-anywhere">
+    <div className="space-y-1 text-[13px] wrap-anywhere">
       {marked.map((target) => (
-        <li key={target.kind + target.value}>
+        <p key={target.kind + target.value}>
           {revealHidden(target.value)} <OriginMark target={target} />
-        </li>
+        </p>
       ))}
-    </ul>
+    </div>
   );
 }

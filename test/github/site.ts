@@ -38,10 +38,12 @@ export async function startGithub() {
   });
 
   const outside: { path: string; headers: Headers; body: Buffer }[] = [];
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => {
     const headers = new Headers(request.headers as Record<string, string>);
-    outside.push({ path: request.url!, headers, body: await buffer(request) });
-    response.end(request.url === '/log' ? jobLog : '');
+    void buffer(request).then((body) => {
+      outside.push({ path: request.url!, headers, body });
+      response.end(request.url === '/log' ? jobLog : '');
+    });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const outsideUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -98,7 +98,9 @@ function urlMatcher(value: string): Mentions {
   if (!url || url.username || url.password) return (text) => text.includes(value);
   const host = RegExp.escape(url.host.replace(/^www\./, ''));
   const rest = (url.pathname + url.search).replace(/\/$/, '');
-  const rests = [rest, decoded(rest), rest.replaceAll('&', '&amp;')].map(RegExp.escape);
+  const rests = [rest, decoded(rest), rest.replaceAll('&', '&amp;')].map((one) =>
+    RegExp.escape(one),
+  );
   const ending = String.raw`(?![\w%=&-]|[./?][\w%])`;
   // The site of a link may be fetched too: its name tells the site nothing.
   const tail = rest === '' ? String.raw`(?![\w:@-]|\.\w)` : `(?:${rests.join('|')})${ending}`;
