@@ -53,6 +53,8 @@ export async function converse<Answer>(
   const failure = Promise.withResolvers<never>();
   const closed = new Promise((resolve) => child.once('close', resolve));
   child.on('error', failure.reject);
+  // A program that ends with input unread resets its pipe. Unheard, that would end this process.
+  for (const stream of child.stdio ?? []) stream?.on('error', () => undefined);
 
   async function* bytes(): AsyncGenerator<Uint8Array> {
     try {
