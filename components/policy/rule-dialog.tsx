@@ -151,7 +151,7 @@ function RuleForm({
         Add a condition
       </Button>
       {problem && <Notice tone="danger">{problem}</Notice>}
-      <DialogFooter className="flex-nowrap items-center">
+      <DialogFooter className="sticky -bottom-5 -mb-5 flex-nowrap items-center border-t bg-card py-3">
         <p role="status" className="min-h-10 flex-1 content-center font-medium wrap-anywhere">
           {describeRule(rule)}
         </p>
