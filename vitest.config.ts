@@ -7,8 +7,8 @@ export default defineConfig({
     include: ['{app,bench,bin,components,lib,test}/**/*.test.{ts,tsx,mjs}'],
     // next-auth imports next/server with no extension, which only a bundler resolves.
     server: { deps: { inline: ['next-auth'] } },
-    // The default leaves one core free, which on two cores runs one file at a time.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests wait on leases and jobs, so even two cores have room for three files.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Loading the app again for each file would take as long as the tests do.
     isolate: false,
     // Optimising the embedded database's WebAssembly costs more than its short life wins back.
