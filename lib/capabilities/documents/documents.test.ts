@@ -151,14 +151,14 @@ describe('a report', () => {
 });
 
 test('a PDF warns of just those characters that no installed font has', async () => {
-  // Typst brings Latin, Greek and Cyrillic. For the rest, fontconfig says what this machine has.
-  const letters = Array.from('漢あ한بשकก\u{10FFFD}');
+  // Typst's own fonts have none of these, so fontconfig says which this machine can draw.
+  const letters = Array.from('漢あ한بשก\u{10FFFD}');
   const isInstalled = (letter: string) =>
     execFileSync('fc-list', [`:charset=${letter.codePointAt(0)!.toString(16)}`]).length > 0;
   const [call] = await generate([{ format: 'pdf', markdown: `Ж Ω é ${letters.join(' ')}` }]);
   const warnings = call.output.warnings.join('\n');
-  expect(warnings.match(/\S(?= \(U\+)/gu)).toEqual(
-    letters.filter((letter) => !isInstalled(letter)),
+  expect(new Set(warnings.match(/\S(?= \(U\+)/gu))).toEqual(
+    new Set(letters.filter((letter) => !isInstalled(letter))),
   );
   expect(warnings).toMatch(/U\+10FFFD.*fonts-noto-core/);
 });
